@@ -1,0 +1,35 @@
+/* Memory that is handed out in order and given back all at once. A zeroed arena is ready to use. */
+#ifndef FX_BASE_ARENA_H
+#define FX_BASE_ARENA_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Every block has this many readable bytes behind it, so a vector load may run past an array. */
+#define FX_ARENA_SLACK 128
+
+typedef struct fx_arena {
+    struct fx_arena_chunk *first, *current;
+    char *next, *end;
+    size_t bytes; /* handed out since the last reset */
+    bool failed;  /* sticky until a reset, so a run of allocations needs one check */
+} fx_arena;
+
+/* Both return NULL if memory runs out or count * size wraps. Blocks of 64 bytes or more are
+ * aligned to 64, and the others to 16. */
+void *fx_arena_alloc(fx_arena *arena, size_t count, size_t size); /* zeroed */
+void *fx_arena_alloc_raw(fx_arena *arena, size_t count, size_t size);
+#define FX_NEW(arena, type, count) ((type *)fx_arena_alloc(arena, (size_t)(count), sizeof(type)))
+#define FX_NEW_RAW(arena, type, count)                                                             \
+    ((type *)fx_arena_alloc_raw(arena, (size_t)(count), sizeof(type)))
+
+/* Makes room for one more item in an array of `count` that only this function has sized, and
+ * returns the array, which may have moved. The new item is zeroed. */
+void *fx_arena_grow(fx_arena *arena, void *items, size_t count, size_t size);
+
+char *fx_arena_strdup(fx_arena *arena, const char *text);
+
+void fx_arena_reset(fx_arena *arena); /* keeps the memory, so a steady frame allocates nothing */
+void fx_arena_free(fx_arena *arena);
+
+#endif

@@ -1,0 +1,33 @@
+/* The world at one moment, in floats: what animation and effects produce, and what is turned into
+ * a frame description. It owns nothing. */
+#ifndef FX_SCENE_SNAPSHOT_H
+#define FX_SCENE_SNAPSHOT_H
+
+#include "scene/assets.h"
+
+typedef struct fx_instance {
+    const fx_shape *shape;
+    const fx_surface *surface;
+    fx_affine world;         /* unused if there are joints, but for its handedness */
+    const fx_affine *joints; /* world times inverse bind, for each joint; NULL: not skinned */
+    const float *weights;    /* one for each morph target; NULL: all zero */
+    int node;                /* for inspection; may be FX_NONE */
+    bool casts_no_shadow;
+} fx_instance;
+
+typedef struct fx_placed_light {
+    fx_light light;
+    double position[3];
+    double direction[3]; /* unit; the way that it shines */
+} fx_placed_light;
+
+typedef struct fx_snapshot {
+    int instance_count, light_count;
+    fx_instance *instances;
+    fx_placed_light *lights;
+} fx_snapshot;
+
+/* World bounds that hold the instance as it is posed. */
+fx_box fx_instance_bounds(const fx_instance *instance);
+
+#endif
