@@ -35,6 +35,19 @@ typedef struct fx_error {
     char message[512]; /* one line of UTF-8 with no control characters */
 } fx_error;
 
+#ifdef __GNUC__
+#define FX_PRINTF(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+#else
+#define FX_PRINTF(format_index)
+#endif
+
+/* Fill in `err`, which may be NULL. They return false, so a callback can `return fx_fail(...)`. */
+FX_PRINTF(3) bool fx_fail(fx_error *err, fx_status status, const char *format, ...);
+bool fx_fail_memory(fx_error *err);
+
+/* Replaces control characters and broken UTF-8 with '?', so that a name from a file stays text. */
+void fx_make_printable(char *text);
+
 /* ---- What the caller provides */
 
 typedef struct fx_bytes {
