@@ -20,6 +20,7 @@ typedef struct fx_image {
     const char *name;
     int width, height;
     uint8_t *rgba; /* top row first; from malloc, so that it can be freed early; NULL if missing */
+    fx_bytes encoded; /* from malloc: a PNG, JPEG or other file that is not decoded yet */
 } fx_image;
 
 typedef enum fx_wrap { FX_WRAP_REPEAT, FX_WRAP_CLAMP, FX_WRAP_MIRROR } fx_wrap;
@@ -57,8 +58,7 @@ typedef struct fx_material {
     fx_map maps[FX_MAP_COUNT];
     float color[4], emission[3]; /* linear; emission may be above 1 */
     float roughness, metalness, specular;
-    bool
-        is_classic; /* specular-glossiness: `specular_color` and `glossiness` replace those three */
+    bool is_classic; /* `specular_color` and `glossiness` replace those three */
     float specular_color[3], glossiness;
     float normal_scale, occlusion_strength;
     fx_alpha_mode alpha_mode;
@@ -180,9 +180,24 @@ typedef struct fx_model {
 fx_material fx_default_material(void); /* glTF's: white, rough, metallic, no maps */
 fx_node fx_default_node(void);         /* an empty root at the origin */
 
+/* Each appends an item and returns it, or NULL if memory runs out. The item is the default above,
+ * or zeroed but for an empty name. Its array may move, and must be sized by these calls alone. */
+fx_image *fx_model_add_image(fx_model *model);
+fx_material *fx_model_add_material(fx_model *model);
+fx_primitive *fx_model_add_primitive(fx_model *model);
+fx_mesh *fx_model_add_mesh(fx_model *model);
+fx_skin *fx_model_add_skin(fx_model *model);
+fx_light *fx_model_add_light(fx_model *model);
+fx_lens *fx_model_add_lens(fx_model *model);
+fx_node *fx_model_add_node(fx_model *model);
+fx_clip *fx_model_add_clip(fx_model *model);
+
+const char *fx_node_tag(const fx_node *node, const char *key); /* NULL if it has no such tag */
+
 /* Adds a line to `warnings`, unless it is there already. False only if memory runs out. */
 FX_PRINTF(2) bool fx_model_warn(fx_model *model, const char *format, ...);
 
+void fx_model_free_images(fx_model *model); /* their texels; names and sizes stay */
 void fx_model_free(fx_model *model);
 
 #endif
