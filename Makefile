@@ -1,63 +1,102 @@
-BUILD ?= build
-CFLAGS ?= -O2 -g
-MAKEFLAGS += -j$(shell nproc)
+# Builds Fixel. docs/building.md lists the targets and the variables.
 
-WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
-FX_CFLAGS := -std=c11 -ffp-contract=off -fno-math-errno $(WARNINGS) -Isrc -I. -MMD -MP \
-             $(patsubst -I%,-isystem %,$(shell pkg-config --cflags stb libcjson inih sdl2))
-LIBS := $(shell pkg-config --libs libcjson inih) -lm -pthread
+comma := ,
+BUILD ?= build$(if $(SANITIZE),/sanitize-$(subst $(comma),-,$(SANITIZE)))
+CFLAGS ?= $(if $(SANITIZE),-O1 -g1,-O2 -g)
+PREFIX ?= /usr/local
+PKG_CONFIG ?= pkg-config
+SDL ?= yes
 
-# Each file in src/raster/kernels is compiled once for each instruction set.
-ISAS := scalar sse2 sse41 avx2 avx512
-ISA_FLAGS_sse2 := -msse2
-ISA_FLAGS_sse41 := -msse4.1
-ISA_FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt
-ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512cd
+MAKEFLAGS += --no-builtin-rules --no-print-directory
+ifeq ($(MAKELEVEL),0)
+MAKEFLAGS += -j$(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
+endif
+.DELETE_ON_ERROR:
+.DEFAULT_GOAL := all
 
-sources = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
+# A recipe line that starts with $(call say,VERB) prints one short line, or itself under V=1.
+say = $(if $(V),,@printf '  %-6s %s\n' $(1) $(or $(2),$@);) mkdir -p $(if $(2),$(BUILD),$(@D));
+
+include platform/make/setup/packages.mk
+include platform/make/setup/target.mk
+
+# ---- Flags
+
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 \
+            -Wundef -Wpointer-arith -Wold-style-definition $(if $(WERROR),-Werror)
+PACKAGES := libcjson inih
+SDL_PACKAGE := $(if $(filter yes,$(SDL)),sdl2)
+package_flags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1) 2>/dev/null))
+package_libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
+
+# Fused multiply-adds would round differently from one CPU to the next.
+FX_CFLAGS := -std=c11 -ffp-contract=off -fno-math-errno $(TARGET_CFLAGS) $(WARNINGS) -Isrc -I. \
+             $(call package_flags,stb cglm $(PACKAGES) $(SDL_PACKAGE))
+LIBS := $(call package_libs,$(PACKAGES)) -lm
+APP_LIBS := $(call package_libs,$(SDL_PACKAGE)) $(TARGET_LIBS)
+ifdef SANITIZE
+SANITIZE_FLAGS := -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer
+endif
+COMPILE = $(CC) $(FX_CFLAGS) $(SANITIZE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+LINK = $(CC) $(SANITIZE_FLAGS) $(CFLAGS) $(LDFLAGS) $(filter %.o %.a,$^) -o $@
+
+# ---- Sources
+
+find = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
+sources = $(filter-out $(OTHER_BACK_ENDS),$(call find,$(1),*.c))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
+kernel_objects = $(foreach isa,$(1),$(KERNEL_SOURCES:%.c=$(BUILD)/%.$(isa).o))
+
 KERNEL_SOURCES := $(call sources,src/raster/kernels)
 APP_SOURCES := $(call sources,src/app platform)
 LIB_SOURCES := $(filter-out $(APP_SOURCES) $(KERNEL_SOURCES),$(call sources,src asm))
-TEST_SOURCES := $(filter %_test.c,$(call sources,tests))
 
-LIB_OBJECTS := $(call objects,$(LIB_SOURCES)) \
-               $(foreach isa,$(ISAS),$(KERNEL_SOURCES:%.c=$(BUILD)/%.$(isa).o))
+LIB_OBJECTS := $(call kernel_objects,$(ISAS)) $(call objects,$(LIB_SOURCES))
 APP_OBJECTS := $(call objects,$(APP_SOURCES))
-SUPPORT_OBJECTS := $(call objects,$(call sources,tests/support))
-TESTS := $(TEST_SOURCES:%.c=$(BUILD)/%)
+PROGRAM := $(BUILD)/fixel$(EXE)
 
-all: $(BUILD)/fixel
+# Each fragment adds targets of its own, and may add to the lists and flags above.
+include $(sort $(wildcard platform/make/*.mk))
 
-$(BUILD)/%.o: %.c
-	@mkdir -p $(@D)
-	$(CC) $(FX_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
+# ---- Rules
 
-define kernel_rule
-$(BUILD)/%.$(1).o: %.c
-	@mkdir -p $$(@D)
-	$$(CC) $$(FX_CFLAGS) $$(CPPFLAGS) $$(CFLAGS) -DFX_ISA=$(1) $$(ISA_FLAGS_$(1)) -c $$< -o $$@
-endef
-$(foreach isa,$(ISAS),$(eval $(call kernel_rule,$(isa))))
+all: $(PROGRAM)
 
-$(BUILD)/libfixel.a: $(LIB_OBJECTS)
-$(BUILD)/libapp.a: $(filter-out %/main.o,$(APP_OBJECTS))
-$(BUILD)/libsupport.a: $(SUPPORT_OBJECTS)
-$(BUILD)/%.a:
-	@rm -f $@
-	@$(AR) rcs $@ $^
-
-$(BUILD)/fixel: $(BUILD)/src/app/main.o $(BUILD)/libapp.a $(BUILD)/libfixel.a
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(shell pkg-config --libs sdl2) $(LIBS) -o $@
-
-$(TESTS): %: %.o $(BUILD)/libsupport.a $(BUILD)/libapp.a $(BUILD)/libfixel.a
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(shell pkg-config --libs cmocka sdl2) $(LIBS) -o $@
-
-test: $(TESTS)
-	@set -e; for test in $^; do $$test; done
+run: $(PROGRAM)
+	@$(PROGRAM) $(ARGS)
 
 clean:
 	rm -rf $(BUILD)
 
-.PHONY: all test clean
--include $(shell find $(BUILD) -name '*.d' 2>/dev/null)
+# A file that holds a text and is touched only when that changes.
+remember = @mkdir -p $(@D); text='$(subst ','\'',$(1))'; \
+           [ "$$text" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$text" >$@
+
+COMPILE_SETTINGS := $(CC) $(FX_CFLAGS) $(SANITIZE_FLAGS) $(CPPFLAGS) $(CFLAGS) \
+                    $(foreach isa,$(ISAS),$(ISA_FLAGS_$(isa)))
+LINK_SETTINGS := $(LDFLAGS) $(APP_LIBS) $(LIBS) $(LIB_OBJECTS) $(APP_OBJECTS) $(SUPPORT_OBJECTS)
+$(BUILD)/compile-settings: FORCE
+	$(call remember,$(COMPILE_SETTINGS))
+$(BUILD)/link-settings: FORCE
+	$(call remember,$(LINK_SETTINGS))
+
+$(BUILD)/%.o: %.c $(BUILD)/compile-settings
+	$(call say,CC) $(COMPILE)
+
+# Each file in src/raster/kernels is compiled once for each instruction set.
+define kernel_rule
+$(BUILD)/%.$(1).o: %.c $(BUILD)/compile-settings
+	$$(call say,CC) $$(COMPILE) $$(call isa_flags,$(1))
+endef
+$(foreach isa,$(ISAS),$(eval $(call kernel_rule,$(isa))))
+
+$(BUILD)/libfixel.a: $(LIB_OBJECTS)
+$(BUILD)/libapp.a: $(filter-out %/app/main.o,$(APP_OBJECTS))
+$(BUILD)/%.a: $(BUILD)/link-settings
+	$(call say,AR) rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
+
+$(PROGRAM): $(BUILD)/src/app/main.o $(BUILD)/libapp.a $(BUILD)/libfixel.a
+	$(call say,LINK) $(LINK) $(APP_LIBS) $(LIBS)
+
+.PHONY: all run clean FORCE
+-include $(call find,$(addprefix $(BUILD)/,src asm platform tests),*.d)

@@ -1,0 +1,30 @@
+# make test [TEST=part-of-a-path]: each tests/**/*_test.c is a cmocka program, and each *_test.sh a
+# script. They run from the top folder, with the program's path in $FIXEL.
+
+chosen = $(foreach path,$(1),$(if $(TEST),$(if $(call mentions,$(path),$(TEST)),$(path)),$(path)))
+mentions = $(strip $(foreach part,$(2),$(findstring $(part),$(1))))
+
+TEST_SOURCES := $(filter %_test.c,$(call sources,tests))
+TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%$(EXE))
+SUPPORT_OBJECTS := $(call objects,$(call sources,tests/support))
+# The scripts test the build itself, which no sanitizer or emulator changes.
+TEST_SCRIPTS := $(if $(SANITIZE)$(EMULATOR),,$(call find,tests,*_test.sh))
+TEST_LOGS := $(patsubst %,$(BUILD)/%.log,$(basename $(call chosen,$(TEST_SCRIPTS) $(TEST_SOURCES))))
+RUN_TEST = @mkdir -p $(@D); FIXEL=$(PROGRAM) platform/scripts/tests.sh run $@
+
+$(BUILD)/libsupport.a: $(SUPPORT_OBJECTS)
+
+$(TEST_PROGRAMS): %$(EXE): %.o $(BUILD)/libsupport.a $(BUILD)/libapp.a $(BUILD)/libfixel.a
+	$(call say,LINK) $(LINK) $(call package_libs,cmocka) $(APP_LIBS) $(LIBS)
+
+TESTED_PROGRAM := $(if $(wildcard src/app/main.c),$(PROGRAM))
+$(TEST_SOURCES:%.c=$(BUILD)/%.log): %.log: %$(EXE) $(TESTED_PROGRAM) FORCE
+	$(RUN_TEST) $(EMULATOR) $<
+
+$(TEST_SCRIPTS:%.sh=$(BUILD)/%.log): $(BUILD)/%.log: %.sh $(TESTED_PROGRAM) FORCE
+	$(RUN_TEST) $<
+
+test: $(TEST_LOGS)
+	@platform/scripts/tests.sh report $^
+
+.PHONY: test
