@@ -47,9 +47,9 @@ def texture_info(texture: int | None) -> Json | None:
 
 
 class Glb:
-    def __init__(self, compact: bool = True) -> None:
+    def __init__(self, compact: bool = True, tangents: bool = True) -> None:
         """Without `compact`, the file has plain floats and no sparse accessors."""
-        self.compact = compact
+        self.compact, self.tangents = compact, tangents
         self.json: Json = {"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": []}]}
         self.binary = bytearray()
         self.known: dict[object, int] = {}
@@ -168,7 +168,7 @@ class Glb:
         look = self.json["materials"][material]
         if any(key.endswith("Texture") for key in look | look["pbrMetallicRoughness"]):
             attributes["TEXCOORD_0"] = self.fractions(mesh.uvs, "u2")
-        if "normalTexture" in look:
+        if self.tangents and "normalTexture" in look:
             attributes["TANGENT"] = self.fractions(np.clip(mesh.tangents(), -1, 1), "i1")
         if mesh.colors is not None:
             attributes["COLOR_0"] = self.fractions(mesh.colors, "u1")
