@@ -1,7 +1,7 @@
 # Builds Fixel. docs/building.md lists the targets and the variables.
 
 comma := ,
-BUILD ?= build$(if $(SANITIZE),/sanitize-$(subst $(comma),-,$(SANITIZE)))
+BUILD ?= build$(CROSS:%=/%)$(if $(SANITIZE),/sanitize-$(subst $(comma),-,$(SANITIZE)))
 CFLAGS ?= $(if $(SANITIZE),-O1 -g1,-O2 -g)
 PREFIX ?= /usr/local
 PKG_CONFIG ?= pkg-config
@@ -17,6 +17,7 @@ endif
 # A recipe line that starts with $(call say,VERB) prints one short line, or itself under V=1.
 say = $(if $(V),,@printf '  %-6s %s\n' $(1) $(or $(2),$@);) mkdir -p $(if $(2),$(BUILD),$(@D));
 
+include platform/make/setup/cross.mk
 include platform/make/setup/packages.mk
 include platform/make/setup/target.mk
 
@@ -54,6 +55,7 @@ LIB_SOURCES := $(filter-out $(APP_SOURCES) $(KERNEL_SOURCES),$(call sources,src 
 LIB_OBJECTS := $(call kernel_objects,$(ISAS)) $(call objects,$(LIB_SOURCES))
 APP_OBJECTS := $(call objects,$(APP_SOURCES))
 PROGRAM := $(BUILD)/fixel$(EXE)
+LAUNCHER := $(if $(EMULATOR),$(BUILD)/emulated-fixel,$(PROGRAM))
 
 # Each fragment adds targets of its own, and may add to the lists and flags above.
 include $(sort $(wildcard platform/make/*.mk))
@@ -62,8 +64,8 @@ include $(sort $(wildcard platform/make/*.mk))
 
 all: $(PROGRAM)
 
-run: $(PROGRAM)
-	@$(PROGRAM) $(ARGS)
+run: $(LAUNCHER)
+	@$(LAUNCHER) $(ARGS)
 
 clean:
 	rm -rf $(BUILD)

@@ -10,14 +10,15 @@ SUPPORT_OBJECTS := $(call objects,$(call sources,tests/support))
 # The scripts test the build itself, which no sanitizer or emulator changes.
 TEST_SCRIPTS := $(if $(SANITIZE)$(EMULATOR),,$(call find,tests,*_test.sh))
 TEST_LOGS := $(patsubst %,$(BUILD)/%.log,$(basename $(call chosen,$(TEST_SCRIPTS) $(TEST_SOURCES))))
-RUN_TEST = @mkdir -p $(@D); FIXEL=$(PROGRAM) platform/scripts/tests.sh run $@
+TEST_LIBS := $(call package_libs,cmocka)
+RUN_TEST = @mkdir -p $(@D); FIXEL=$(LAUNCHER) platform/scripts/tests.sh run $@
 
 $(BUILD)/libsupport.a: $(SUPPORT_OBJECTS)
 
 $(TEST_PROGRAMS): %$(EXE): %.o $(BUILD)/libsupport.a $(BUILD)/libapp.a $(BUILD)/libfixel.a
-	$(call say,LINK) $(LINK) $(call package_libs,cmocka) $(APP_LIBS) $(LIBS)
+	$(call say,LINK) $(LINK) $(TEST_LIBS) $(APP_LIBS) $(LIBS)
 
-TESTED_PROGRAM := $(if $(wildcard src/app/main.c),$(PROGRAM))
+TESTED_PROGRAM := $(if $(wildcard src/app/main.c),$(LAUNCHER))
 $(TEST_SOURCES:%.c=$(BUILD)/%.log): %.log: %$(EXE) $(TESTED_PROGRAM) FORCE
 	$(RUN_TEST) $(EMULATOR) $<
 

@@ -5,23 +5,25 @@ BASICS := build $(if $(filter yes,$(SDL)),window)
 NEEDS_run := $(BASICS)
 NEEDS_test := $(BASICS) test
 NEEDS_packages := $(NEEDS_test)
-NEEDS_bench := $(BASICS) bench
+NEEDS_bench := $(BASICS) bench scenes
 NEEDS_typecheck := $(NEEDS_test) bench clang
-NEEDS_lint := $(NEEDS_typecheck) lint
+NEEDS_lint := $(NEEDS_typecheck) lint scenes
+NEEDS_check-cross := $(BASICS) cross $(CROSS_TARGETS)
+NEEDS_test-cross := $(NEEDS_check-cross)
 
-GOALS := $(or $(MAKECMDGOALS),all)
-NEEDS := $(sort $(foreach goal,$(GOALS),$(NEEDS_$(goal))))
+GOALS := $(filter-out clean,$(or $(MAKECMDGOALS),all))
+NEEDS := $(sort $(foreach goal,$(GOALS),$(if $(CROSS),build cross $(CROSS),$(NEEDS_$(goal)))))
 IS_DRY_RUN := $(findstring n,$(filter-out --%,$(firstword -$(MAKEFLAGS))))
+prepare = $(if $(IS_DRY_RUN),,$(if $(shell $(1) >&2 || echo failed),$(error $(2))))
 
-ifeq ($(MAKELEVEL)$(IS_DRY_RUN),0)
 ifneq ($(NEEDS),)
-PACKAGES_FAILED := $(shell platform/scripts/packages.sh install $(NEEDS) >&2 || echo yes)
+$(call prepare,platform/scripts/packages.sh install $(NEEDS),Packages are missing)
 else ifneq ($(filter all install,$(GOALS)),)
-PACKAGES_FAILED := $(shell platform/scripts/packages.sh check $(BASICS) >&2 || echo yes)
+$(call prepare,platform/scripts/packages.sh check $(BASICS),Packages are missing)
 endif
-endif
-ifneq ($(PACKAGES_FAILED),)
-$(error Packages are missing)
+
+ifneq ($(and $(CROSS),$(GOALS)),)
+$(call prepare,platform/scripts/sysroot.sh $(SYSROOT) '$(CC)' $(AR) $(SDL),Libraries are missing)
 endif
 
 packages:

@@ -1,20 +1,30 @@
 # What follows from the compiler's target: instruction sets, flags and platform back ends.
 
-TRIPLE := $(shell $(CC) $(CFLAGS) -dumpmachine 2>/dev/null)
-CPU := $(firstword $(subst -, ,$(TRIPLE)))
+MACROS := $(shell $(CC) $(CFLAGS) -dM -E - </dev/null 2>/dev/null | cut -d ' ' -f 2)
+CPU := $(firstword $(patsubst __%__,%,$(filter \
+       __x86_64__ __i386__ __aarch64__ __arm__ __powerpc__ __wasm__,$(MACROS))))
 
-ISAS := scalar
-ifneq ($(filter x86_64 amd64 i%86,$(CPU)),)
-ISAS += sse2 sse41 avx2 avx512
-endif
+ISAS_x86_64 := sse2 sse41 avx2 avx512
+ISAS_i386 := $(ISAS_x86_64)
+ISAS := scalar $(ISAS_$(CPU))
 
-ISA_FLAGS_sse2 := -msse2
-ISA_FLAGS_sse41 := -msse4.1
-ISA_FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt
+ISA_FLAGS_sse2 := -msse2 -mtune=generic
+ISA_FLAGS_sse41 := -msse4.1 -mtune=generic
+ISA_FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt -mtune=generic
 ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512cd
 isa_flags = -DFX_ISA=$(1) $(ISA_FLAGS_$(1))
 
+TARGET_CFLAGS :=
+TARGET_LIBS := -pthread
+
+# The x87 rounds to 64 bits. For every other CPU's results, floats go to SSE and -mpc64 holds the
+# x87 to the 53 bits of a double.
+ifeq ($(CPU),i386)
+TARGET_CFLAGS += -march=pentium3 -mfpmath=sse
+TARGET_LIBS += -mpc64
+endif
+
 # A file named like window_sdl.c belongs to one back end, and is built only with that one.
 BACK_ENDS := posix $(if $(filter yes,$(SDL)),sdl,none)
-OTHER_BACK_ENDS := $(patsubst %,\%_%.c,$(filter-out $(BACK_ENDS),posix win32 wasi sdl none))
-TARGET_LIBS := -pthread
+OTHER_BACK_ENDS := $(foreach name,$(filter-out $(BACK_ENDS),posix win32 wasi sdl none), \
+                     %_$(name).c %_$(name)_test.c)

@@ -1,0 +1,35 @@
+# make check-cross: for each of CROSS_TARGETS, the checksums and the checks of the machine code.
+# make test-cross:  the same, and then the tests under each emulator.
+
+ifdef EMULATOR
+$(LAUNCHER): $(PROGRAM) FORCE
+	@printf '#!/bin/sh\nexec %s "%s" "$$@"\n' '$(EMULATOR)' '$(abspath $<)' >$@ && chmod +x $@
+endif
+
+$(BUILD)/checksums: $(PROGRAM) | $(LAUNCHER)
+	$(call say,DRAW) platform/scripts/checksums.sh $(LAUNCHER) >$@
+
+BASELINE_x86_64 := x86-64
+BASELINE_i386 := pentium3
+BASELINE_arm := $(if $(filter __ARM_PCS_VFP,$(MACROS)),armv7,armv5)
+BASELINE_powerpc := powerpc
+NEWER_ISAS := $(filter-out scalar mmx $(if $(filter x86_64,$(CPU)),sse2),$(ISAS))
+
+check-baseline: $(filter-out $(call kernel_objects,$(NEWER_ISAS)),$(LIB_OBJECTS) $(APP_OBJECTS))
+	$(if $(BASELINE_$(CPU)),@OBJDUMP=$(OBJDUMP) platform/scripts/check-baseline.sh \
+	    $(BASELINE_$(CPU)) $^)
+
+cross_make = +@$(MAKE) CROSS=$* BUILD=$(BUILD)/$*
+
+check-cross: $(CROSS_TARGETS:%=check-cross/%) check-baseline
+
+check-cross/%: $(BUILD)/checksums
+	$(cross_make) $(BUILD)/$*/checksums check-baseline check-no-float
+	@diff $< $(BUILD)/$*/checksums && echo "$*: the same bits in $$(wc -l <$<) scenes"
+
+test-cross: $(CROSS_TARGETS:%=test-cross/%)
+
+test-cross/%: check-cross
+	$(cross_make) test
+
+.PHONY: check-baseline check-cross test-cross

@@ -1,0 +1,73 @@
+#!/usr/bin/env bash
+# sysroot.sh FOLDER CC AR: builds Fixel's dependencies for a cross compiler, from the source
+# packages of the system's apt, and describes them to pkg-config. It needs no root.
+set -euo pipefail
+
+mkdir -p "$1"
+sysroot=$(realpath "$1")
+read -ra cc <<<"$2"
+ar=$3
+sources=$(dirname "$sysroot")/../sources
+mkdir -p "$sources"
+
+# download PACKAGE [RELEASE]: from the system's own mirror, with package lists of our own.
+download() {
+    local state=$PWD/apt-${2:-own} release=\$\(RELEASE\) archives='Debian|Debian-Security|Ubuntu'
+    [[ $# == 1 ]] || release=$2 archives=Debian
+    local apt=(apt-get -qq -o Dir::Etc::SourceList="$state.list" -o Dir::Etc::SourceParts=/dev/null
+        -o Dir::State::Lists="$state" -o Dir::Cache="$state/cache" -o APT::Sandbox::User="$(id -un)")
+    if ! compgen -G "$state/*Sources*" >/dev/null; then
+        mkdir -p "$state"/{partial,cache}
+        apt-get indextargets --format "\$(LABEL) deb-src \$(REPO_URI) $release \$(COMPONENT)" \
+            'Identifier: Packages' | sed -nE "s/^($archives) //p" | sort -u >"$state.list"
+        "${apt[@]}" update
+    fi
+    rm -f "$1"_*
+    "${apt[@]}" source --download-only "$1"
+}
+
+# Unpacks a source package into $sources/NAME. Several targets may ask at once.
+fetch() (
+    cd "$sources"
+    exec 9>lock
+    flock 9
+    [[ -d $1 ]] && return
+    echo "Fetching the source of $1."
+    # Some mirrors keep only part of an older release's sources.
+    download "$1" &>/dev/null || download "$1" trixie >/dev/null
+    rm -rf "$1.partial"
+    dpkg-source --no-check -q -x "$1"_*.dsc "$1.partial" >/dev/null
+    mv "$1.partial" "$1"
+)
+
+# describe MODULE LIBS: written last, so that it marks the module as complete.
+describe() {
+    printf 'Name: %s\nDescription:\nVersion: 0\nCflags: -I%s\nLibs: %s\n' \
+        "$1" "$sysroot/include" "$2" >"$sysroot/$1.pc"
+}
+
+# one_file MODULE PACKAGE SOURCE HEADER INSTALLED_HEADER FLAG...
+one_file() {
+    [[ -f $sysroot/$1.pc ]] && return
+    fetch "$2"
+    install -D -m 644 "$sources/$2/$4" "$sysroot/include/$5"
+    "${cc[@]}" -O2 -w "${@:6}" -I"$(dirname "$sources/$2/$4")" -c "$sources/$2/$3" -o "$sysroot/$1.o"
+    "$ar" rcs "$sysroot/$1.a" "$sysroot/$1.o"
+    describe "$1" "$sysroot/$1.a"
+}
+
+# The system's own headers serve every target, once they are apart from its libc's.
+headers_only() {
+    [[ -f $sysroot/$1.pc ]] && return
+    mkdir -p "$sysroot/include"
+    ln -sfn "/usr/include/$1" "$sysroot/include/$1"
+    describe "$1" ""
+    sed -i "/^Cflags/s|$| -I$sysroot/include/$1|" "$sysroot/$1.pc"
+}
+
+one_file libcjson cjson cJSON.c cJSON.h cjson/cJSON.h -DENABLE_LOCALES
+ln -sf cjson/cJSON.h "$sysroot/include/cJSON.h"
+one_file inih libinih ini.c ini.h ini.h
+one_file cmocka cmocka src/cmocka.c include/cmocka.h cmocka.h -DHAVE_SIGNAL_H -DHAVE_INTTYPES_H
+headers_only stb
+headers_only cglm
