@@ -1,6 +1,6 @@
 # make lint [FILES=...], make typecheck [FILES=...] and make check-no-float.
 
-FILES ?= .ci/run $(foreach type,c h py sh,$(call find,src asm data platform tests docs,*.$(type)))
+FILES := .ci/run $(foreach type,c h py sh,$(call find,src asm data platform tests docs,*.$(type)))
 C_FILES := $(filter %.c %.h,$(FILES))
 PYTHON_FILES := $(filter %.py,$(FILES))
 SHELL_FILES := $(filter %.sh .ci/run,$(FILES))
