@@ -131,8 +131,10 @@ typedef struct fx_look {
 } fx_look;
 
 typedef struct fx_shot {
-    double time;     /* seconds; clips loop */
-    int clip;        /* index; -1: the rest pose */
+    double time; /* seconds; clips loop */
+    int clip;    /* index; -1: the rest pose */
+    double fade; /* 0 to 1: how far the pose has gone over from `clip` to `next_clip` */
+    int next_clip;
     bool has_camera; /* false: the scene's camera at `time` */
     fx_camera camera;
     fx_look look;
@@ -146,6 +148,7 @@ typedef struct fx_scene_desc {
     const char *path; /* a model or a scene file; required */
     fx_files files;   /* required */
     fx_jobs jobs;
+    bool keep_geometry; /* in floats too, which costs memory and lets clips be baked */
 } fx_scene_desc;
 
 typedef struct fx_clip_info {

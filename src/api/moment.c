@@ -1,0 +1,116 @@
+/* From a scene and a shot to what is drawn: pose, camera, instances and lights. */
+#include "api/scene.h"
+
+#include "anim/channel.h"
+#include "scene/floor.h"
+#include "scene/framing.h"
+#include "scene/rig.h"
+
+static bool check_clip(const fx_scene *scene, int clip, fx_error *err)
+{
+    if (clip < FX_NONE || clip >= scene->model.clip_count)
+        return fx_fail(err, FX_BAD_ARGUMENT, "there is no clip %d: the scene has %d", clip,
+                       scene->model.clip_count);
+    return true;
+}
+
+static bool check_shot(const fx_scene *scene, const fx_shot *shot, double aspect, fx_error *err)
+{
+    if (!isfinite(shot->time))
+        return fx_fail(err, FX_BAD_ARGUMENT, "the time is not a finite number");
+    if (!(shot->fade >= 0 && shot->fade <= 1))
+        return fx_fail(err, FX_BAD_ARGUMENT, "the fade must be from 0 to 1");
+    if (!(aspect > 0) || !isfinite(aspect))
+        return fx_fail(err, FX_BAD_ARGUMENT, "the picture has no width or no height");
+    return check_clip(scene, shot->clip, err) &&
+           (shot->fade == 0 || check_clip(scene, shot->next_clip, err));
+}
+
+static double time_in_clip(const fx_model *model, int clip, double time)
+{
+    return clip == FX_NONE ? 0 : fx_loop_time(time, model->clips[clip].seconds);
+}
+
+static bool pose_scene(const fx_scene *scene, const fx_shot *shot, fx_arena *arena, fx_pose *pose)
+{
+    const fx_model *model = &scene->model;
+    int next_clip = shot->fade > 0 ? shot->next_clip : FX_NONE;
+    fx_player player = {.node_count = model->node_count,
+                        .clip = shot->clip,
+                        .time = time_in_clip(model, shot->clip, shot->time),
+                        .fade = shot->fade,
+                        .next_clip = next_clip,
+                        .next_time = time_in_clip(model, next_clip, shot->time)};
+    if (!fx_pose_begin(pose, &scene->hierarchy, arena) || !fx_pose_play(pose, &player))
+        return false;
+    fx_pose_finish(pose);
+    return true;
+}
+
+/* The room that the shot's clips take. It goes over smoothly from one to the other in a fade. */
+static fx_box extent_in(const fx_scene *scene, const fx_shot *shot)
+{
+    fx_box box = *fx_extent_of(&scene->extents, shot->clip);
+    if (shot->fade > 0 && !fx_box_is_empty(&box)) {
+        const fx_box *next = fx_extent_of(&scene->extents, shot->next_clip);
+        for (int i = 0; i < 3; i++) {
+            box.min[i] += shot->fade * (next->min[i] - box.min[i]);
+            box.max[i] += shot->fade * (next->max[i] - box.max[i]);
+        }
+    }
+    return box;
+}
+
+static fx_camera choose_camera(const fx_scene *scene, const fx_shot *shot, double aspect,
+                               const fx_pose *pose)
+{
+    if (shot->has_camera)
+        return shot->camera;
+    fx_box extent = extent_in(scene, shot);
+    int node = scene->camera_node;
+    if (node == FX_NONE)
+        return fx_frame_box(&extent, aspect);
+    return fx_place_lens(&scene->model.lenses[scene->model.nodes[node].lens],
+                         fx_pose_world(pose, node), &extent);
+}
+
+bool fx_scene_moment(const fx_scene *scene, const fx_shot *shot, double aspect, fx_arena *arena,
+                     fx_moment *out, fx_error *err)
+{
+    if (!check_shot(scene, shot, aspect, err))
+        return false;
+    fx_snapshot *snapshot = &out->snapshot;
+    if (!pose_scene(scene, shot, arena, &out->pose) ||
+        !fx_cast_snapshot(&scene->cast, &out->pose, 1, FX_RIG_LIGHTS, snapshot))
+        return fx_fail_memory(err);
+    out->camera = choose_camera(scene, shot, aspect, &out->pose);
+    if (snapshot->light_count == 0) {
+        fx_default_rig(&out->camera, snapshot->lights);
+        snapshot->light_count = FX_RIG_LIGHTS;
+    }
+    if (shot->look.floor) {
+        fx_box extent = extent_in(scene, shot);
+        snapshot->instances[snapshot->instance_count++] = fx_floor_under(&scene->floor, &extent);
+    }
+    return true;
+}
+
+bool fx_scene_camera(const fx_scene *scene, const fx_shot *shot, double aspect, fx_camera *out,
+                     fx_error *err)
+{
+    if (!check_shot(scene, shot, aspect, err))
+        return false;
+    fx_arena arena = {0};
+    fx_pose pose = {0};
+    bool needs_pose = !shot->has_camera && scene->camera_node != FX_NONE;
+    bool ok = !needs_pose || pose_scene(scene, shot, &arena, &pose);
+    if (ok)
+        *out = choose_camera(scene, shot, aspect, &pose);
+    fx_arena_free(&arena);
+    return ok || fx_fail_memory(err);
+}
+
+fx_shot fx_scene_default_shot(const fx_scene *scene)
+{
+    return (fx_shot){.clip = scene->model.clip_count ? 0 : FX_NONE, .look = scene->look};
+}

@@ -1,0 +1,74 @@
+#include "api/renderer.h"
+
+#include "api/scene.h"
+
+const char *fx_stage_name(fx_stage stage)
+{
+    static const char *const names[FX_STAGE_COUNT] = {
+        "scene", "geometry", "visibility", "shadows", "shading", "blending", "post",
+    };
+    return (unsigned)stage < FX_STAGE_COUNT ? names[stage] : "";
+}
+
+fx_renderer *fx_renderer_create(const fx_renderer_desc *desc, fx_error *err)
+{
+    fx_renderer *renderer = calloc(1, sizeof *renderer);
+    if (!renderer) {
+        fx_fail_memory(err);
+        return NULL;
+    }
+    renderer->clock = desc->clock;
+    renderer->painter = fx_painter_create(desc, err);
+    if (renderer->painter)
+        return renderer;
+    free(renderer);
+    return NULL;
+}
+
+void fx_renderer_destroy(fx_renderer *renderer)
+{
+    if (!renderer)
+        return;
+    fx_painter_destroy(renderer->painter);
+    fx_arena_free(&renderer->frame);
+    free(renderer);
+}
+
+fx_isa fx_renderer_isa(const fx_renderer *renderer)
+{
+    return fx_painter_isa(renderer->painter);
+}
+
+const fx_stats *fx_renderer_stats(const fx_renderer *renderer)
+{
+    return &renderer->stats;
+}
+
+uint64_t fx_renderer_now(const fx_renderer *renderer)
+{
+    return renderer->clock.nanoseconds ? renderer->clock.nanoseconds(renderer->clock.user) : 0;
+}
+
+bool fx_renderer_begin(fx_renderer *renderer, const fx_target *target, fx_error *err)
+{
+    fx_arena_reset(&renderer->frame);
+    renderer->stats = (fx_stats){0};
+    if (target->width < 1 || target->height < 1)
+        return fx_fail(err, FX_BAD_ARGUMENT, "a picture of %dx%d has no pixels", target->width,
+                       target->height);
+    return true;
+}
+
+bool fx_render(fx_renderer *renderer, const fx_scene *scene, const fx_shot *shot,
+               const fx_target *target, fx_error *err)
+{
+    uint64_t start = fx_renderer_now(renderer);
+    fx_moment moment;
+    if (!fx_renderer_begin(renderer, target, err) ||
+        !fx_scene_moment(scene, shot, (double)target->width / target->height, &renderer->frame,
+                         &moment, err))
+        return false;
+    renderer->stats.nanoseconds[FX_STAGE_SCENE] = fx_renderer_now(renderer) - start;
+    return fx_paint(renderer->painter, &moment.snapshot, &moment.camera, &shot->look, target,
+                    &renderer->stats, err);
+}

@@ -1,0 +1,20 @@
+/* The inside of a renderer, shared by the files that implement fixel.h. */
+#ifndef FX_API_RENDERER_H
+#define FX_API_RENDERER_H
+
+#include "base/arena.h"
+#include "scene/painter.h"
+
+struct fx_renderer {
+    fx_painter *painter;
+    fx_clock clock;
+    fx_arena frame; /* the pose and the snapshot; reset for each frame */
+    fx_stats stats;
+};
+
+/* Starts a frame's arena and figures afresh, and checks the target's size. */
+bool fx_renderer_begin(fx_renderer *renderer, const fx_target *target, fx_error *err);
+
+uint64_t fx_renderer_now(const fx_renderer *renderer); /* 0 without a clock */
+
+#endif

@@ -1,0 +1,202 @@
+/* Loading a scene: read the model, turn it into the pipeline's formats, and drop the rest. */
+#include "api/scene.h"
+
+#include "base/jobs.h"
+#include "io/read.h"
+#include "scene/floor.h"
+#include "scene/meter.h"
+#include "scene/rig.h"
+
+static bool create_surfaces(fx_scene *scene, const fx_jobs *jobs, fx_error *err)
+{
+    fx_model *model = &scene->model;
+    scene->surfaces = fx_surfaces_create(model, jobs, &scene->arena, err);
+    fx_model_free_images(model);
+    return scene->surfaces != NULL;
+}
+
+typedef struct shape_work {
+    fx_scene *scene;
+    const bool *is_shown; /* for each primitive */
+} shape_work;
+
+static bool create_shape(fx_scene *scene, int index, int thread, fx_error *err)
+{
+    const fx_primitive *primitive = &scene->model.primitives[index];
+    scene->shapes[index] = fx_shape_create(primitive, scene->surfaces[primitive->material],
+                                           &scene->shape_arenas[thread], err);
+    return scene->shapes[index] != NULL;
+}
+
+static void create_shape_if_shown(void *arg, int index, int thread)
+{
+    const shape_work *work = arg;
+    if (work->is_shown[index])
+        create_shape(work->scene, index, thread, NULL);
+}
+
+static bool create_shapes(fx_scene *scene, const fx_jobs *jobs, fx_error *err)
+{
+    const fx_model *model = &scene->model;
+    scene->shapes = FX_NEW(&scene->arena, const fx_shape *, model->primitive_count);
+    bool *is_shown = FX_NEW(&scene->arena, bool, model->primitive_count);
+    bool *is_mesh_shown = FX_NEW(&scene->arena, bool, model->mesh_count);
+    if (scene->arena.failed)
+        return fx_fail_memory(err);
+    for (int i = 0; i < model->node_count; i++)
+        if (!model->nodes[i].is_hidden && model->nodes[i].mesh != FX_NONE)
+            is_mesh_shown[model->nodes[i].mesh] = true;
+    for (int i = 0; i < model->mesh_count; i++)
+        for (int k = 0; is_mesh_shown[i] && k < model->meshes[i].primitive_count; k++)
+            is_shown[model->meshes[i].first_primitive + k] = true;
+
+    fx_parallel_for(jobs, model->primitive_count, create_shape_if_shown,
+                    &(shape_work){scene, is_shown});
+    /* The first that failed is tried again, for a message that does not depend on the threads. */
+    for (int i = 0; i < model->primitive_count; i++)
+        if (is_shown[i] && !scene->shapes[i] && !create_shape(scene, i, 0, err))
+            return false;
+    return true;
+}
+
+static int first_camera_node(const fx_model *model)
+{
+    int best = FX_NONE;
+    for (int i = 0; i < model->node_count; i++) {
+        const fx_node *node = &model->nodes[i];
+        if (!node->is_hidden && node->lens != FX_NONE &&
+            (best == FX_NONE || node->lens < model->nodes[best].lens))
+            best = i;
+    }
+    return best;
+}
+
+static bool choose_look(fx_scene *scene, fx_error *err)
+{
+    scene->look = fx_default_look(1);
+    if (scene->cast.light_count == 0)
+        return true;
+    fx_arena arena = {0};
+    fx_shot shot = fx_scene_default_shot(scene);
+    fx_moment moment;
+    fx_metering metering;
+    bool ok = fx_scene_moment(scene, &shot, 1, &arena, &moment, err) &&
+              (fx_meter(&scene->model, &moment.snapshot, scene->cast.primitives, &moment.camera,
+                        &metering) ||
+               fx_fail_memory(err));
+    if (ok) {
+        scene->look = fx_default_look(metering.exposure);
+        scene->look.shadows = !metering.is_shut_out;
+    }
+    fx_arena_free(&arena);
+    return ok;
+}
+
+static bool describe(fx_scene *scene, fx_error *err)
+{
+    const fx_model *model = &scene->model;
+    fx_clip_info *clips = FX_NEW(&scene->arena, fx_clip_info, model->clip_count);
+    if (!clips)
+        return fx_fail_memory(err);
+    for (int i = 0; i < model->clip_count; i++)
+        clips[i] = (fx_clip_info){model->clips[i].name, model->clips[i].seconds};
+    fx_scene_info *info = &scene->info;
+    *info = (fx_scene_info){.nodes = model->node_count,
+                            .meshes = model->mesh_count,
+                            .materials = model->material_count,
+                            .images = model->image_count,
+                            .lights = scene->cast.light_count,
+                            .cameras = model->lens_count,
+                            .skins = model->skin_count,
+                            .clip_count = model->clip_count,
+                            .clips = clips,
+                            .warning_count = model->warning_count,
+                            .warnings = model->warnings,
+                            .is_lone_model = scene->camera_node == FX_NONE};
+    for (int i = 0; i < model->mesh_count; i++)
+        info->morph_targets += model->meshes[i].target_count;
+    for (int i = 0; i < scene->cast.instance_count; i++) {
+        const fx_primitive *primitive = &model->primitives[scene->cast.primitives[i]];
+        info->vertices += primitive->vertex_count;
+        info->triangles += primitive->topology == FX_TRIANGLES ? primitive->index_count / 3 : 0;
+    }
+    for (int i = 0; i < 3 && !fx_box_is_empty(&scene->extents.rest); i++) {
+        info->min[i] = scene->extents.rest.min[i];
+        info->max[i] = scene->extents.rest.max[i];
+    }
+    return true;
+}
+
+static bool check_placements(const fx_hierarchy *hierarchy, fx_error *err)
+{
+    for (int i = 0; i < hierarchy->model->node_count; i++)
+        for (int k = 0; k < 12; k++)
+            if (!(fabs(hierarchy->rest_worlds[i].m[k / 4][k % 4]) <= FLT_MAX))
+                return fx_fail(err, FX_BAD_INPUT,
+                               "node \"%s\": its parents scale or move it beyond all numbers",
+                               hierarchy->model->nodes[i].name);
+    return true;
+}
+
+static bool prepare(fx_scene *scene, const fx_jobs *jobs, fx_error *err)
+{
+    fx_arena *arena = &scene->arena;
+    if (!create_surfaces(scene, jobs, err) || !create_shapes(scene, jobs, err))
+        return false;
+    if (!fx_hierarchy_init(&scene->hierarchy, &scene->model, NULL, arena))
+        return fx_fail_memory(err);
+    if (!check_placements(&scene->hierarchy, err) ||
+        !fx_cast_init(&scene->cast, &scene->hierarchy, scene->shapes, scene->surfaces, arena, err))
+        return false;
+    scene->camera_node = first_camera_node(&scene->model);
+    if (!fx_extents_init(&scene->extents, &scene->cast, scene->camera_node == FX_NONE, arena))
+        return fx_fail_memory(err);
+    return fx_floor_create(&scene->floor, arena, err) && choose_look(scene, err) &&
+           describe(scene, err);
+}
+
+static bool load(fx_scene *scene, const fx_scene_desc *desc, fx_error *err)
+{
+    if (!fx_read_model(desc->path, &desc->files, &desc->jobs, &scene->model, err))
+        return false;
+    if (!prepare(scene, &desc->jobs, err))
+        return fx_fail_in(err, "%s", desc->path);
+    scene->has_geometry = desc->keep_geometry;
+    if (!scene->has_geometry)
+        fx_arena_free(&scene->model.geometry);
+    return true;
+}
+
+fx_scene *fx_scene_load(const fx_scene_desc *desc, fx_error *err)
+{
+    if (!desc || !desc->path || !desc->files.read) {
+        fx_fail(err, FX_BAD_ARGUMENT, "loading a scene needs a path and a way to read files");
+        return NULL;
+    }
+    if (desc->jobs.threads > FX_MAX_THREADS || (desc->jobs.threads > 1 && !desc->jobs.run)) {
+        fx_fail(err, FX_BAD_ARGUMENT, "jobs need a `run` function, and at most %d threads",
+                FX_MAX_THREADS);
+        return NULL;
+    }
+    fx_scene *scene = calloc(1, sizeof *scene);
+    if (scene ? load(scene, desc, err) : fx_fail_memory(err))
+        return scene;
+    fx_scene_destroy(scene);
+    return NULL;
+}
+
+void fx_scene_destroy(fx_scene *scene)
+{
+    if (!scene)
+        return;
+    for (int i = 0; i < FX_MAX_THREADS; i++)
+        fx_arena_free(&scene->shape_arenas[i]);
+    fx_arena_free(&scene->arena);
+    fx_model_free(&scene->model);
+    free(scene);
+}
+
+const fx_scene_info *fx_scene_get_info(const fx_scene *scene)
+{
+    return &scene->info;
+}

@@ -1,0 +1,34 @@
+/* The inside of a scene, shared by the files that implement fixel.h. */
+#ifndef FX_API_SCENE_H
+#define FX_API_SCENE_H
+
+#include "anim/extent.h"
+
+struct fx_scene {
+    fx_model model; /* without its texels, and without its geometry unless that was to be kept */
+    bool has_geometry;
+    fx_arena arena;
+    fx_arena shape_arenas[FX_MAX_THREADS]; /* one for each thread that loads */
+    const fx_surface **surfaces;           /* for each material */
+    const fx_shape **shapes;               /* for each primitive; NULL if it is never shown */
+    fx_hierarchy hierarchy;
+    fx_cast cast;
+    fx_extents extents;
+    fx_instance floor;
+    int camera_node; /* FX_NONE if there is none */
+    fx_look look;
+    fx_scene_info info;
+};
+
+/* A scene as one shot sees it. */
+typedef struct fx_moment {
+    fx_pose pose;
+    fx_camera camera;
+    fx_snapshot snapshot;
+} fx_moment;
+
+/* Checks the shot, and builds the moment in `arena`. */
+bool fx_scene_moment(const fx_scene *scene, const fx_shot *shot, double aspect, fx_arena *arena,
+                     fx_moment *out, fx_error *err);
+
+#endif
