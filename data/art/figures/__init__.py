@@ -1,0 +1,1 @@
+"""The animated characters: their shapes, paint, skeletons and clips."""
