@@ -1,0 +1,11 @@
+#define _POSIX_C_SOURCE 200809L
+#include "platform/clock.h"
+
+#include <time.h>
+
+uint64_t clock_now(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * SECOND + (uint64_t)now.tv_nsec;
+}

@@ -1,0 +1,19 @@
+/* The threads behind fx_jobs. */
+#ifndef PLATFORM_THREADS_H
+#define PLATFORM_THREADS_H
+
+#include "fixel.h"
+
+typedef struct thread_pool thread_pool;
+
+/* The CPUs that this process may run on, from 1 to FX_MAX_THREADS. */
+int cpu_count(void);
+
+/* `threads` counts the caller, and is from 1 to FX_MAX_THREADS. */
+thread_pool *thread_pool_create(int threads, fx_error *err);
+void thread_pool_destroy(thread_pool *pool);
+
+/* For one calling thread at a time. */
+fx_jobs thread_pool_jobs(thread_pool *pool);
+
+#endif

@@ -1,0 +1,177 @@
+#include "app/options.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "app/text.h"
+
+static const char *view_name(int index)
+{
+    static const char *const names[FX_VIEW_COUNT + 1] = {"lit", "albedo", "normal", "depth",
+                                                         "stencil"};
+    return names[index];
+}
+
+static const char *tonemap_name(int index)
+{
+    static const char *const names[] = {"filmic", "clamp", NULL};
+    return names[index];
+}
+
+#define AT(field) .offset = offsetof(settings, field)
+#define LOOK(field) AT(shot.look.field)
+#define CAMERA(field) AT(shot.camera.field)
+
+/* clang-format off */
+const option_def options[] = {
+    {"size", "WxH", OPTIONS_SHOT, &option_size, AT(width),
+     .help = "the picture's size (default: 1280x720)", .min = 1, .max = FX_MAX_PICTURE_SIDE},
+    {"time", "SECONDS", OPTIONS_SHOT, &option_double, AT(shot.time),
+     .help = "the moment to draw; clips loop", .min = -1e9, .max = 1e9},
+    {"clip", "NAME|INDEX|none", OPTIONS_SHOT, &option_clip, AT(shot.clip),
+     .help = "the animation to play (default: the first)"},
+
+    {"eye", "X,Y,Z", OPTIONS_CAMERA, &option_point, CAMERA(eye),
+     .help = "where the camera is; +Y is up"},
+    {"target", "X,Y,Z", OPTIONS_CAMERA, &option_point, CAMERA(target),
+     .help = "what it looks at"},
+    {"fov", "DEGREES", OPTIONS_CAMERA, &option_double, CAMERA(fov_degrees),
+     .help = "its vertical field of view", .min = 0.01, .max = 179},
+    {"ortho", "HEIGHT", OPTIONS_CAMERA, &option_double, CAMERA(ortho_height),
+     .help = "no perspective, and this many units from bottom to top", .max = 1e12},
+
+    {"view", "NAME", OPTIONS_LOOK, &option_choice, LOOK(view),
+     .help = "what to show", .choice = view_name},
+    {"shadows", "on|off", OPTIONS_LOOK, &option_switch, LOOK(shadows),
+     .help = "stencil shadow volumes"},
+    {"volumes", NULL, OPTIONS_LOOK, &option_switch, LOOK(show_volumes),
+     .help = "overlay silhouettes and shadow volumes"},
+    {"floor", NULL, OPTIONS_LOOK, &option_switch, LOOK(floor),
+     .help = "stand the scene on a floor that catches its shadow"},
+    {"ambient", "X|R,G,B", OPTIONS_LOOK, &option_ambient, LOOK(ambient),
+     .help = "linear light from all sides", .max = 1e9},
+    {"exposure", "X", OPTIONS_LOOK, &option_float, LOOK(exposure),
+     .help = "multiplies all light (default: to suit the lights)", .min = 1e-12, .max = 1e9},
+    {"tonemap", "NAME", OPTIONS_LOOK, &option_choice, LOOK(tonemap),
+     .help = "the curve from light to pixels", .choice = tonemap_name},
+    {"bloom", "on|off|X", OPTIONS_LOOK, &option_strength, LOOK(bloom),
+     .help = "glow round bright parts; on is a strength of 1", .max = 16},
+    {"background", "RRGGBB", OPTIONS_LOOK, &option_hex_color, LOOK(background),
+     .help = "the colour where nothing is drawn"},
+    {"fog", "off|D[,Y,F]", OPTIONS_LOOK, &option_fog, LOOK(fog),
+     .help = "density D at height Y, thinning by e every 1/F units up"},
+    {"fog-color", "RRGGBB", OPTIONS_LOOK, &option_fog_color, LOOK(fog.color),
+     .help = "or linear R,G,B (default: the background's)", .max = 1e12},
+    {"aa", "N", OPTIONS_LOOK, &option_int, LOOK(samples),
+     .help = "anti-aliasing, with N samples a pixel; 1 is off", .max = 16},
+
+    {"isa", "NAME", OPTIONS_MACHINE, &option_isa, AT(isa),
+     .help = "the instruction set (default: the best at hand)"},
+    {"threads", "N", OPTIONS_MACHINE, &option_int, AT(threads),
+     .help = "threads that draw (default: one for each CPU)", .min = 1, .max = FX_MAX_THREADS},
+
+    {"output", "FILE", OPTIONS_OUTPUT, &option_text, AT(output),
+     .help = "NAME.png, NAME-%04d.png, NAME.y4m, or - for a pipe", .letter = 'o'},
+    {"frames", "N", OPTIONS_SEQUENCE, &option_int, AT(frames),
+     .help = "draw N frames", .min = 1, .max = 1e7},
+    {"fps", "F", OPTIONS_SEQUENCE, &option_double, AT(fps),
+     .help = "frame i is at --time + i/F (default: 30)", .min = 1e-3, .max = 1e5},
+    {"first-frame", "K", OPTIONS_SEQUENCE, &option_int, AT(first_frame),
+     .help = "draw frames K to K+N-1, and number the files so", .max = 1e9},
+
+    {"json", NULL, OPTIONS_REPORT, &option_switch, AT(json),
+     .help = "print one JSON object"},
+    {"stages", NULL, OPTIONS_BENCH, &option_switch, AT(stages),
+     .help = "bench: time each stage too, which costs a little"},
+    {"checksum", NULL, OPTIONS_BENCH, &option_switch, AT(checksum),
+     .help = "bench: hash every frame, outside the time that is counted"},
+    {"fullscreen", NULL, OPTIONS_WINDOW, &option_switch, AT(fullscreen),
+     .help = "open the window on the whole screen"},
+    {"help", NULL, OPTIONS_GENERAL, &option_switch, AT(help),
+     .help = "show this; after a command, just its options", .letter = 'h'},
+    {"version", NULL, OPTIONS_GENERAL, &option_switch, AT(version),
+     .help = "show the version, and this CPU's instruction sets"},
+};
+/* clang-format on */
+
+const int option_count = COUNT_OF(options);
+_Static_assert(COUNT_OF(options) <= MAX_OPTIONS, "raise MAX_OPTIONS");
+
+void append_shell_word(char *text, size_t size, const char *word)
+{
+    static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+                                "0123456789+,-./:_";
+    if (*word && word[strspn(word, plain)] == '\0') {
+        append(text, size, " %s", word);
+        return;
+    }
+    append(text, size, " '");
+    for (; *word; word++) {
+        if (*word == '\'')
+            append(text, size, "'\\''");
+        else
+            append(text, size, "%c", *word);
+    }
+    append(text, size, "'");
+}
+
+static void print_value(const option_def *o, const settings *s, char *text, size_t size)
+{
+    text[0] = '\0';
+    o->type->print((option_value){o, s, (char *)s + o->offset}, text, size);
+}
+
+void options_describe(const settings *s, const settings *base, char *text, size_t size)
+{
+    for (const option_def *o = options; o < options + option_count; o++) {
+        if (!(o->group & OPTIONS_PICTURE))
+            continue;
+        char value[256], base_value[256];
+        print_value(o, s, value, sizeof value);
+        print_value(o, base, base_value, sizeof base_value);
+        bool is_needed = strcmp(value, base_value) != 0;
+        if (o->group == OPTIONS_CAMERA) /* a lens value of 0 means that it is not in use */
+            is_needed = s->shot.has_camera && strcmp(value, "0") != 0;
+        if (is_needed) {
+            append(text, size, " --%s", o->name);
+            append_shell_word(text, size, value);
+        }
+    }
+}
+
+static void print_option_help(const option_def *o)
+{
+    char usage[64] = "";
+    if (o->letter)
+        append(usage, sizeof usage, "-%c, ", o->letter);
+    append(usage, sizeof usage, "--%s %s", o->name, o->value ? o->value : "");
+    printf("  %-23s %s", usage, o->help);
+    for (int i = 0; o->choice && o->choice(i); i++)
+        printf("%s%s",
+               i == 0  ? ": "
+               : i % 6 ? ", "
+                       : ",\n                          ",
+               o->choice(i));
+    putchar('\n');
+}
+
+void options_print_help(unsigned groups)
+{
+    static const struct {
+        const char *title;
+        unsigned groups;
+    } sections[] = {
+        {"Picture and camera", OPTIONS_SHOT | OPTIONS_CAMERA},
+        {"Look (by default, the scene's own)", OPTIONS_LOOK},
+        {"Output", OPTIONS_OUTPUT | OPTIONS_SEQUENCE | OPTIONS_REPORT | OPTIONS_BENCH},
+        {"Other options", ~0u},
+    };
+    for (int i = 0; i < COUNT_OF(sections); i++) {
+        if (groups & sections[i].groups)
+            printf("\n%s:\n", sections[i].title);
+        for (const option_def *o = options; o < options + option_count; o++)
+            if (o->group & groups & sections[i].groups)
+                print_option_help(o);
+        groups &= ~sections[i].groups;
+    }
+}

@@ -1,0 +1,97 @@
+/* The command line's options. One table, in options.c, drives parsing, --help and the copying of a
+ * view as a command line. To add an option, add a field to `settings` and a row to that table. */
+#ifndef APP_OPTIONS_H
+#define APP_OPTIONS_H
+
+#include "fixel.h"
+
+#define MAX_OPTIONS 96
+
+typedef struct settings {
+    const fx_scene_info *scene; /* NULL until one is loaded */
+    fx_shot shot;
+    int width, height;
+    fx_isa isa;
+    int threads; /* 0: one for each CPU */
+    int frames;  /* 0: the command's own number */
+    int first_frame;
+    double fps;
+    const char *output;
+    bool json, stages, checksum, fullscreen, help, version;
+} settings;
+
+/* A command names the groups that it takes. */
+typedef enum option_group {
+    OPTIONS_SHOT = 1 << 0,
+    OPTIONS_CAMERA = 1 << 1,
+    OPTIONS_LOOK = 1 << 2,
+    OPTIONS_MACHINE = 1 << 3,
+    OPTIONS_OUTPUT = 1 << 4,
+    OPTIONS_SEQUENCE = 1 << 5,
+    OPTIONS_REPORT = 1 << 6,
+    OPTIONS_BENCH = 1 << 7,
+    OPTIONS_WINDOW = 1 << 8,
+    OPTIONS_GENERAL = 1 << 9,
+    OPTIONS_PICTURE = OPTIONS_SHOT | OPTIONS_CAMERA | OPTIONS_LOOK, /* all that decides the bits */
+    OPTIONS_DRAWING = OPTIONS_PICTURE | OPTIONS_MACHINE | OPTIONS_OUTPUT,
+} option_group;
+
+typedef struct option_def option_def;
+
+/* One option's field within some settings. */
+typedef struct option_value {
+    const option_def *def;
+    const settings *all;
+    void *field;
+} option_value;
+
+typedef struct option_type {
+    bool (*parse)(option_value v, const char *text, fx_error *err); /* says what was expected */
+    void (*print)(option_value v, char *text, size_t size);         /* appends what parses to it */
+} option_type;
+
+struct option_def {
+    const char *name;
+    const char *value; /* its placeholder in --help; NULL: a switch, whose on|off is optional */
+    option_group group;
+    const option_type *type;
+    size_t offset; /* of its field in `settings` */
+    const char *help;
+    double min, max;
+    const char *(*choice)(int index); /* the names of an enum's values, then NULL */
+    char letter;
+};
+
+extern const option_def options[];
+extern const int option_count;
+
+/* A command line. Its options are kept as text, because most of their defaults come from the scene:
+ * they are parsed once to check them, and again over each scene that is loaded. */
+typedef struct request {
+    const char *words[2]; /* those that are not options: the command and the file, or just one */
+    const char *file;     /* NULL if there is none */
+    const char *given[MAX_OPTIONS];
+    settings settings; /* as far as they are known without a scene */
+} request;
+
+/* Fills in all but `file`, and keeps pointers into `argv`. */
+bool request_parse(request *out, int argc, char **argv, fx_error *err);
+bool request_has(const request *r, const char *option_name);
+
+/* Parses the given options of `groups` into `s`. */
+bool request_apply(const request *r, unsigned groups, settings *s, fx_error *err);
+
+/* Appends " --name value" for each option that would turn the picture of `base` into that of `s`.
+ */
+void options_describe(const settings *s, const settings *base, char *text, size_t size);
+void append_shell_word(char *text, size_t size, const char *word); /* with a space before it */
+
+void options_print_help(unsigned groups);
+
+/* Defined in option_types.c. Only the options of a picture are ever printed. */
+void list_isas(char *text, size_t size); /* those that this CPU has */
+extern const option_type option_switch, option_int, option_float, option_double, option_point,
+    option_choice, option_text, option_hex_color, option_size, option_clip, option_isa,
+    option_ambient, option_strength, option_fog, option_fog_color;
+
+#endif

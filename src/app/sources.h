@@ -1,0 +1,21 @@
+/* The program's fx_files. It reads from the disk or the built-in data, and notes what was asked
+ * for, so that the viewer can tell when a scene is out of date. */
+#ifndef APP_SOURCES_H
+#define APP_SOURCES_H
+
+#include "fixel.h"
+
+typedef struct source source;
+
+typedef struct sources {
+    source *first; /* NULL: nothing on disk was asked for */
+} sources;
+
+fx_files sources_files(sources *list);
+void sources_clear(sources *list);
+
+/* True once a file has changed, appeared or gone, and all have then held still since the last
+ * call: a file that is being saved is not worth loading. */
+bool sources_poll(sources *list);
+
+#endif

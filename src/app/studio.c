@@ -1,0 +1,162 @@
+#include "app/studio.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "app/builtin.h"
+#include "platform/clock.h"
+
+static uint64_t read_clock(void *user)
+{
+    (void)user;
+    return clock_now();
+}
+
+bool studio_open(studio *s, const request *r, bool times_stages, fx_error *err)
+{
+    *s = (studio){.request = r};
+    s->pool = thread_pool_create(r->settings.threads ? r->settings.threads : cpu_count(), err);
+    if (!s->pool)
+        return false;
+    fx_renderer_desc desc = {.isa = r->settings.isa,
+                             .jobs = thread_pool_jobs(s->pool),
+                             .clock = {.nanoseconds = times_stages ? read_clock : NULL}};
+    s->renderer = fx_renderer_create(&desc, err);
+    if (s->renderer && studio_load(s, r->file ? r->file : DEFAULT_SCENE, OPTIONS_PICTURE, err))
+        return true;
+    studio_close(s);
+    return false;
+}
+
+void studio_close(studio *s)
+{
+    fx_renderer_destroy(s->renderer);
+    fx_scene_destroy(s->scene);
+    thread_pool_destroy(s->pool);
+    sources_clear(&s->sources);
+    *s = (studio){0};
+}
+
+static fx_scene *load_scene(studio *s, const char *file, sources *read, fx_error *err)
+{
+    fx_scene_desc desc = {file, sources_files(read), thread_pool_jobs(s->pool)};
+    builtin_scene builtin;
+    if (!file_exists(file) && builtin_scene_named(file, &builtin)) {
+        desc.path = builtin.path;
+    } else if (!strpbrk(file, "./\\:") && !file_stamp(file)) {
+        fx_fail(err, FX_BAD_INPUT, "%s: no such file or built-in scene; fixel scenes lists those",
+                file);
+        return NULL;
+    }
+    return fx_scene_load(&desc, err);
+}
+
+static bool settle(const studio *s, const fx_scene *scene, const char *file, unsigned groups,
+                   settings *out, fx_error *err)
+{
+    *out = s->request->settings;
+    out->scene = fx_scene_get_info(scene);
+    out->shot = fx_scene_default_shot(scene);
+    fx_error cause;
+    return request_apply(s->request, groups, out, &cause) ||
+           fx_fail(err, cause.status, "%s: %s", file, cause.message);
+}
+
+bool studio_load(studio *s, const char *file, unsigned groups, fx_error *err)
+{
+    sources read = {0};
+    settings settled;
+    fx_scene *scene = load_scene(s, file, &read, err);
+    bool ok = scene && settle(s, scene, file, groups, &settled, err);
+    bool is_same_file = strcmp(file, s->file) == 0;
+    if (ok || is_same_file) {
+        sources_clear(&s->sources);
+        s->sources = read;
+    } else {
+        sources_clear(&read);
+    }
+    if (!ok) {
+        fx_scene_destroy(scene);
+        return false;
+    }
+    fx_scene_destroy(s->scene);
+    s->scene = scene;
+    s->settings = settled;
+    if (!is_same_file)
+        snprintf(s->file, sizeof s->file, "%s", file);
+    return true;
+}
+
+void studio_report_warnings(const studio *s)
+{
+    const fx_scene_info *info = s->settings.scene;
+    for (int i = 0; i < info->warning_count; i++)
+        report("%s: warning: %s", s->file, info->warnings[i]);
+}
+
+/* The camera options change the scene's own camera, which may move, so this is done per frame. */
+static bool apply_camera_options(const studio *s, settings *frame, fx_error *err)
+{
+    fx_camera own;
+    frame->shot.has_camera = false;
+    if (!fx_scene_camera(s->scene, &frame->shot, (double)frame->width / frame->height, &own, err))
+        return false;
+    if (request_has(s->request, "eye") || request_has(s->request, "target")) {
+        memcpy(own.up, (double[]){0, 1, 0}, sizeof own.up);
+        own.znear = own.zfar = 0;
+    }
+    if (request_has(s->request, "eye") || request_has(s->request, "fov"))
+        own.ortho_height = 0;
+    if (own.fov_degrees <= 0)
+        own.fov_degrees = 45;
+    frame->shot.camera = own;
+    return request_apply(s->request, OPTIONS_CAMERA, frame, err);
+}
+
+bool studio_shot(const studio *s, int index, fx_shot *out, fx_error *err)
+{
+    settings frame = s->settings;
+    frame.shot.time += (frame.first_frame + index) / frame.fps;
+    if (frame.shot.has_camera && !apply_camera_options(s, &frame, err))
+        return false;
+    *out = frame.shot;
+    return true;
+}
+
+bool studio_draw(studio *s, const fx_shot *shot, const fx_target *picture, fx_error *err)
+{
+    fx_error cause;
+    return fx_render(s->renderer, s->scene, shot, picture, &cause) ||
+           fx_fail(err, cause.status, "%s: %s", s->file, cause.message);
+}
+
+bool studio_draw_frame(studio *s, int index, const fx_target *picture, fx_error *err)
+{
+    fx_shot shot;
+    return studio_shot(s, index, &shot, err) && studio_draw(s, &shot, picture, err);
+}
+
+bool picture_resize(fx_target *picture, int width, int height, fx_error *err)
+{
+    if (picture->pixels && picture->width == width && picture->height == height)
+        return true;
+    free(picture->pixels);
+    *picture = (fx_target){calloc((size_t)width * (size_t)height, sizeof *picture->pixels), width,
+                           height, width};
+    return picture->pixels || fx_fail_memory(err);
+}
+
+bool picture_save(const fx_target *picture, const char *path, output_mode mode, fx_error *err)
+{
+    output *out = output_open(path, mode, err);
+    return out && output_close(out, fx_write_png(picture, output_sink(out), err), err);
+}
+
+bool picture_save_new(const fx_target *picture, char *name, size_t size, fx_error *err)
+{
+    int number = 1;
+    do
+        snprintf(name, size, "fixel-%04d.png", number++);
+    while (file_stamp(name));
+    return picture_save(picture, name, OUTPUT_NEW, err);
+}

@@ -1,0 +1,45 @@
+/* What every command that draws needs: threads, a renderer, a scene and its settings. */
+#ifndef APP_STUDIO_H
+#define APP_STUDIO_H
+
+#include "app/options.h"
+#include "app/sources.h"
+#include "app/text.h"
+#include "platform/files.h"
+#include "platform/threads.h"
+
+#define DEFAULT_SCENE "courtyard"
+
+typedef struct studio {
+    const request *request;
+    thread_pool *pool;
+    fx_renderer *renderer;
+    fx_scene *scene;
+    char file[MAX_PATH_BYTES]; /* as the user named it */
+    sources sources;           /* of `file`, even if it failed to load again */
+    settings settings;         /* the scene's defaults, and over them the request's options */
+} studio;
+
+/* Loads the request's file, or else the default scene. Cleans up after itself on failure. */
+bool studio_open(studio *s, const request *r, bool times_stages, fx_error *err);
+void studio_close(studio *s);
+
+/* Swaps the scene for a file or a built-in one, and applies the request's options of `groups` to
+ * it. A failure keeps the old scene. */
+bool studio_load(studio *s, const char *file, unsigned groups, fx_error *err);
+
+void studio_report_warnings(const studio *s);
+
+/* The shot for frame `index` of the request's sequence, counting from --first-frame. */
+bool studio_shot(const studio *s, int index, fx_shot *out, fx_error *err);
+bool studio_draw(studio *s, const fx_shot *shot, const fx_target *picture, fx_error *err);
+bool studio_draw_frame(studio *s, int index, const fx_target *picture, fx_error *err);
+
+/* Gives `picture`, which may be all zeros, that size. Release its pixels with free(). */
+bool picture_resize(fx_target *picture, int width, int height, fx_error *err);
+bool picture_save(const fx_target *picture, const char *path, output_mode mode, fx_error *err);
+
+/* Saves as the first fixel-NNNN.png that the current folder lacks, and gives its name. */
+bool picture_save_new(const fx_target *picture, char *name, size_t size, fx_error *err);
+
+#endif
