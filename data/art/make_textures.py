@@ -1,0 +1,22 @@
+"""Paints the pictures in data/textures: all of them, or those that are named."""
+import sys
+from collections.abc import Callable
+
+from sets.materials import TEXTURES
+from textures import atlases, crafted, foliage, skies, stone
+from textures.surface import Surface, save
+
+PAINTERS: list[Callable[[], Surface]] = [
+    stone.cobbles, stone.ashlar, stone.rubble, stone.brick, stone.flagstones, stone.limestone,
+    stone.plaster, stone.roof_tiles, stone.marble, stone.rock, stone.sand,
+    crafted.planks, crafted.timber, crafted.brass, crafted.iron, crafted.plates, crafted.cloth,
+    crafted.carving, crafted.runes, crafted.water, crafted.liquid,
+    foliage.foliage, atlases.windows, atlases.posters, skies.dusk, skies.desert,
+]
+
+if __name__ == "__main__":
+    TEXTURES.mkdir(exist_ok=True)
+    for paint in PAINTERS:
+        name = paint.__name__.replace("_", "-")
+        if name in sys.argv or len(sys.argv) == 1:
+            save(paint(), TEXTURES, name)

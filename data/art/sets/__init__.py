@@ -1,0 +1,1 @@
+"""Builds the environment models in data/models."""

@@ -1,0 +1,1 @@
+"""Paints the materials and skies in data/textures."""
