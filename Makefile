@@ -25,7 +25,7 @@ include platform/make/setup/target.mk
 
 WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla -Wformat=2 \
             -Wundef -Wpointer-arith -Wold-style-definition $(if $(WERROR),-Werror)
-PACKAGES := libcjson inih
+PACKAGES := libcjson inih libdeflate
 SDL_PACKAGE := $(if $(filter yes,$(SDL)),sdl2)
 package_flags = $(patsubst -I%,-isystem %,$(shell $(PKG_CONFIG) --cflags $(1) 2>/dev/null))
 package_libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)

@@ -65,6 +65,20 @@ headers_only() {
     sed -i "/^Cflags/s|$| -I$sysroot/include/$1|" "$sysroot/$1.pc"
 }
 
+build_libdeflate() {
+    [[ -f $sysroot/libdeflate.pc ]] && return
+    fetch libdeflate
+    install -D -m 644 "$sources/libdeflate/libdeflate.h" "$sysroot/include/libdeflate.h"
+    mkdir -p "$sysroot/libdeflate"
+    for source in "$sources"/libdeflate/lib/{,*/}*.c; do
+        local object=${source#"$sources"/libdeflate/lib/}
+        "${cc[@]}" -O2 -w -I"$sources/libdeflate" -c "$source" -o "$sysroot/libdeflate/${object//\//-}.o"
+    done
+    "$ar" rcs "$sysroot/libdeflate.a" "$sysroot"/libdeflate/*.o
+    describe libdeflate "$sysroot/libdeflate.a"
+}
+
+build_libdeflate
 one_file libcjson cjson cJSON.c cJSON.h cjson/cJSON.h -DENABLE_LOCALES
 ln -sf cjson/cJSON.h "$sysroot/include/cJSON.h"
 one_file inih libinih ini.c ini.h ini.h

@@ -21,6 +21,7 @@ typedef struct fx_image {
     int width, height;
     uint8_t *rgba; /* top row first; from malloc, so that it can be freed early; NULL if missing */
     fx_bytes encoded; /* from malloc: a PNG, JPEG or other file that is not decoded yet */
+    bool is_file;     /* `name` is its path */
 } fx_image;
 
 typedef enum fx_wrap { FX_WRAP_REPEAT, FX_WRAP_CLAMP, FX_WRAP_MIRROR } fx_wrap;

@@ -1,0 +1,32 @@
+/* Numbers in files, at any alignment and on a CPU of either byte order. */
+#ifndef FX_IO_BYTES_H
+#define FX_IO_BYTES_H
+
+#include <string.h>
+
+#include "fixel.h"
+
+static inline uint32_t fx_little_u16(const uint8_t *p)
+{
+    return p[0] | (uint32_t)p[1] << 8;
+}
+
+static inline uint32_t fx_little_u32(const uint8_t *p)
+{
+    return p[0] | (uint32_t)p[1] << 8 | (uint32_t)p[2] << 16 | (uint32_t)p[3] << 24;
+}
+
+static inline float fx_little_float(const uint8_t *p)
+{
+    uint32_t bits = fx_little_u32(p);
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+static inline bool fx_starts_with(fx_bytes bytes, const char *magic)
+{
+    return bytes.size >= strlen(magic) && !memcmp(bytes.data, magic, strlen(magic));
+}
+
+#endif

@@ -1,0 +1,191 @@
+#include "io/images.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "base/jobs.h"
+#include "io/model_limits.h"
+#include "io/paths.h"
+
+int fx_add_image(const char *name, fx_bytes bytes, fx_model *model, fx_error *err)
+{
+    if (model->image_count >= FX_MAX_FILES) {
+        fx_fail(err, FX_OVER_LIMIT, "%s: past the limit of %d images", name, FX_MAX_FILES);
+        return FX_NONE;
+    }
+    const char *own_name = fx_arena_strdup(&model->arena, name);
+    fx_image *image = own_name ? fx_model_add_image(model) : NULL;
+    uint8_t *copy = image ? malloc(bytes.size + 1) : NULL;
+    if (!copy) {
+        fx_fail_memory(err);
+        return FX_NONE;
+    }
+    if (bytes.size)
+        memcpy(copy, bytes.data, bytes.size);
+    *image = (fx_image){.name = own_name, .encoded = {copy, bytes.size}};
+    return model->image_count - 1;
+}
+
+int fx_add_image_file(const char *path, const fx_files *files, fx_model *model, fx_error *err)
+{
+    for (int i = 0; i < model->image_count; i++)
+        if (model->images[i].is_file && !strcmp(model->images[i].name, path))
+            return i;
+    fx_bytes bytes;
+    if (!fx_read_file(path, files, &bytes, err))
+        return FX_NONE;
+    int image = fx_add_image(path, bytes, model, err);
+    files->release(files->user, bytes);
+    if (image != FX_NONE)
+        model->images[image].is_file = true;
+    return image;
+}
+
+static bool is_fatal(const fx_error *err)
+{
+    return err->status == FX_NO_MEMORY || err->status == FX_OVER_LIMIT;
+}
+
+static int try_texture(const char *from, const char *name, const fx_files *files, fx_model *model,
+                       fx_error *err)
+{
+    fx_arena scratch = {0};
+    const char *path = fx_resolve_path(from, name, &scratch, err);
+    int image = path ? fx_add_image_file(path, files, model, err) : FX_NONE;
+    fx_arena_free(&scratch);
+    return image;
+}
+
+bool fx_find_texture(const char *from, const char *name, const fx_files *files, fx_model *model,
+                     int *image, fx_error *err)
+{
+    static const char *const folders[] = {"./", "textures/", "../textures/"};
+    fx_error first = {0}, last;
+    *image = try_texture(from, name, files, model, &first);
+    last = first;
+    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
+        if (*image != FX_NONE || is_fatal(&last))
+            break;
+        char guess[512];
+        snprintf(guess, sizeof guess, "%s%s", folders[i], fx_file_name(name));
+        *image = try_texture(from, guess, files, model, &last);
+    }
+    if (*image != FX_NONE)
+        return true;
+    if (is_fatal(&last))
+        return fx_fail(err, last.status, "%s", last.message);
+    return fx_model_warn(model, "missing texture %s", first.message) || fx_fail_memory(err);
+}
+
+/* ---- Decoding */
+
+static void drop_encoded(fx_image *image)
+{
+    free((void *)image->encoded.data);
+    image->encoded = (fx_bytes){0};
+}
+
+static bool check_texels(uint64_t texels, uint64_t bytes, fx_error *err)
+{
+    return texels <= FX_FREE_TEXELS + FX_TEXELS_A_BYTE * bytes ||
+           fx_fail(err, FX_OVER_LIMIT,
+                   "%.0f bytes of images claim %.0f texels; the limit is %d, and %d for each byte",
+                   (double)bytes, (double)texels, FX_FREE_TEXELS, FX_TEXELS_A_BYTE);
+}
+
+static uint64_t texels_of(const fx_image *image)
+{
+    return (uint64_t)image->width * (uint64_t)image->height;
+}
+
+bool fx_decode_image(fx_image *image, fx_error *err)
+{
+    if (image->rgba)
+        return true;
+    bool ok = fx_measure_image(image, err) &&
+              check_texels(texels_of(image), image->encoded.size, err) &&
+              fx_unpack_image(image, err);
+    drop_encoded(image);
+    return ok || fx_fail_in(err, "%s", image->name);
+}
+
+typedef struct decoding {
+    fx_image *image;
+    fx_error err;
+} decoding;
+
+/* The largest go first, so that the threads finish together. */
+static int compare_decodings(const void *left, const void *right)
+{
+    const fx_image *a = ((const decoding *)left)->image, *b = ((const decoding *)right)->image;
+    if (a->encoded.size != b->encoded.size)
+        return a->encoded.size > b->encoded.size ? -1 : 1;
+    return (a > b) - (a < b);
+}
+
+static void decode_one(void *arg, int index, int thread)
+{
+    (void)thread;
+    decoding *d = (decoding *)arg + index;
+    if (d->err.status == FX_OK)
+        fx_unpack_image(d->image, &d->err);
+    drop_encoded(d->image);
+}
+
+static int list_waiting(fx_model *model, bool *is_listed, decoding *list)
+{
+    int count = 0;
+    for (int m = 0; m < model->material_count; m++) {
+        for (int k = 0; k < FX_MAP_COUNT; k++) {
+            int i = model->materials[m].maps[k].image;
+            if (i != FX_NONE && model->images[i].encoded.data && !is_listed[i]) {
+                is_listed[i] = true;
+                list[count++].image = &model->images[i];
+            }
+        }
+    }
+    qsort(list, count, sizeof *list, compare_decodings);
+    return count;
+}
+
+static bool decode_list(fx_model *model, decoding *list, int count, const fx_jobs *jobs,
+                        fx_error *err)
+{
+    uint64_t texels = 0, bytes = 0;
+    bool may_decode = true;
+    for (decoding *d = list; d < list + count; d++) {
+        bytes += d->image->encoded.size;
+        texels += fx_measure_image(d->image, &d->err) ? texels_of(d->image) : 0;
+        may_decode &= !is_fatal(&d->err);
+    }
+    if (!check_texels(texels, bytes, err))
+        return false;
+    if (may_decode)
+        fx_parallel_for(jobs, count, decode_one, list);
+    for (const decoding *d = list; d < list + count; d++) {
+        if (is_fatal(&d->err))
+            return fx_fail(err, d->err.status, "%s: %s", d->image->name, d->err.message);
+        if (d->err.status != FX_OK &&
+            !fx_model_warn(model, "missing texture %s: %s", d->image->name, d->err.message))
+            return fx_fail_memory(err);
+    }
+    return true;
+}
+
+bool fx_decode_images(fx_model *model, const fx_jobs *jobs, fx_error *err)
+{
+    fx_arena scratch = {0};
+    bool *is_listed = FX_NEW(&scratch, bool, model->image_count);
+    decoding *list = FX_NEW(&scratch, decoding, model->image_count);
+    bool ok = is_listed && list
+                  ? decode_list(model, list, list_waiting(model, is_listed, list), jobs, err)
+                  : fx_fail_memory(err);
+    fx_arena_free(&scratch);
+    for (int m = 0; m < model->material_count; m++) {
+        fx_map *maps = model->materials[m].maps;
+        for (int k = 0; k < FX_MAP_COUNT; k++)
+            if (maps[k].image != FX_NONE && !model->images[maps[k].image].rgba)
+                maps[k].image = FX_NONE;
+    }
+    return ok;
+}

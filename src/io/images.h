@@ -1,0 +1,19 @@
+/* Images for the model readers. read.h has the calls that decode them. */
+#ifndef FX_IO_IMAGES_H
+#define FX_IO_IMAGES_H
+
+#include "io/read.h"
+
+/* Appends an image that waits to be decoded, with a copy of `bytes`. FX_NONE: see `err`. */
+int fx_add_image(const char *name, fx_bytes bytes, fx_model *model, fx_error *err);
+
+/* Adds the texture that the model file `from` calls `name`: there, or else by its last part, beside
+ * the model or in a folder of textures. One that is missing is a warning, and `image` FX_NONE. */
+bool fx_find_texture(const char *from, const char *name, const fx_files *files, fx_model *model,
+                     int *image, fx_error *err);
+
+/* Fills in the size from the header of `encoded`, and checks it. An error gives the cause alone. */
+bool fx_measure_image(fx_image *image, fx_error *err);
+bool fx_unpack_image(fx_image *image, fx_error *err); /* fills in `rgba`, once it is measured */
+
+#endif

@@ -1,0 +1,171 @@
+/* Writing frames as PNG and Y4M, and hashing them. */
+#include <libdeflate.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/error.h"
+#include "base/real.h"
+
+static bool check_size(int width, int height, fx_error *err)
+{
+    return (width > 0 && height > 0 && width <= FX_MAX_PICTURE_SIDE &&
+            height <= FX_MAX_PICTURE_SIDE) ||
+           fx_fail(err, FX_BAD_ARGUMENT, "a picture has 1 to %d pixels a side, not %dx%d",
+                   FX_MAX_PICTURE_SIDE, width, height);
+}
+
+static bool check_picture(const fx_target *picture, fx_error *err)
+{
+    if (!picture->pixels || picture->pitch < picture->width)
+        return fx_fail(err, FX_BAD_ARGUMENT, "the picture has no pixels, or too short a pitch");
+    return check_size(picture->width, picture->height, err);
+}
+
+static const uint32_t *row_of(const fx_target *picture, int y)
+{
+    return picture->pixels + (size_t)y * (size_t)picture->pitch;
+}
+
+static bool put(fx_sink sink, const void *data, size_t size, fx_error *err)
+{
+    return !size || sink.write(sink.user, data, size) ||
+           fx_fail(err, FX_WRITE_FAILED, "the picture could not be written");
+}
+
+/* ---- PNG */
+
+static void store_big_u32(uint8_t *out, uint32_t value)
+{
+    for (int i = 0; i < 4; i++)
+        out[i] = (uint8_t)(value >> (24 - 8 * i));
+}
+
+static bool put_chunk(fx_sink sink, const char type[4], const uint8_t *data, size_t size,
+                      fx_error *err)
+{
+    uint8_t length[4], crc[4];
+    store_big_u32(length, (uint32_t)size);
+    store_big_u32(crc, libdeflate_crc32(libdeflate_crc32(0, type, 4), data, size));
+    return put(sink, length, 4, err) && put(sink, type, 4, err) && put(sink, data, size, err) &&
+           put(sink, crc, 4, err);
+}
+
+/* Every row gets the Up filter: choosing among five costs more time than it saves bytes. */
+static void filter_rows(const fx_target *picture, uint8_t *out)
+{
+    enum { FILTER_UP = 2 };
+    for (int y = 0, width = picture->width; y < picture->height; y++) {
+        const uint32_t *row = row_of(picture, y), *above = row_of(picture, y ? y - 1 : 0);
+        uint32_t above_mask = y ? UINT32_MAX : 0;
+        *out++ = FILTER_UP;
+        for (int x = 0; x < width; x++) {
+            uint32_t a = row[x], b = above[x] & above_mask;
+            *out++ = (uint8_t)((a >> 16) - (b >> 16));
+            *out++ = (uint8_t)((a >> 8) - (b >> 8));
+            *out++ = (uint8_t)(a - b);
+        }
+    }
+}
+
+bool fx_write_png(const fx_target *picture, fx_sink sink, fx_error *err)
+{
+    enum { FASTEST = 1, BITS = 8, RGB = 2 };
+    if (!check_picture(picture, err))
+        return false;
+    uint8_t header[13] = {[8] = BITS, [9] = RGB};
+    store_big_u32(header, (uint32_t)picture->width);
+    store_big_u32(header + 4, (uint32_t)picture->height);
+
+    size_t size = (3 * (size_t)picture->width + 1) * (size_t)picture->height;
+    size_t room = libdeflate_zlib_compress_bound(NULL, size);
+    uint8_t *rows = malloc(size + room);
+    struct libdeflate_compressor *deflater = libdeflate_alloc_compressor(FASTEST);
+    bool ok = false;
+    if (rows && deflater) {
+        filter_rows(picture, rows);
+        size_t packed = libdeflate_zlib_compress(deflater, rows, size, rows + size, room);
+        ok = put(sink, "\x89PNG\r\n\x1a\n", 8, err) &&
+             put_chunk(sink, "IHDR", header, sizeof header, err) &&
+             put_chunk(sink, "IDAT", rows + size, packed, err) &&
+             put_chunk(sink, "IEND", header, 0, err);
+    } else {
+        fx_fail_memory(err);
+    }
+    libdeflate_free_compressor(deflater);
+    free(rows);
+    return ok;
+}
+
+/* ---- Y4M: 4:4:4 in the BT.601 studio range, which is what readers of the format assume. */
+
+static long common_divisor(long a, long b)
+{
+    while (b) {
+        long rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
+}
+
+bool fx_write_y4m_header(int width, int height, double fps, fx_sink sink, fx_error *err)
+{
+    if (!check_size(width, height, err))
+        return false;
+    if (!(fps >= 0.001 && fps <= 1e6))
+        return fx_fail(err, FX_BAD_ARGUMENT, "Y4M takes 0.001 to 1000000 frames a second");
+    long frames = fx_round_within(fps * 1000, 1, INT32_MAX), seconds = 1000;
+    long divisor = common_divisor(frames, seconds);
+    char header[100];
+    int size = snprintf(header, sizeof header,
+                        "YUV4MPEG2 W%d H%d F%ld:%ld Ip A1:1 C444 XCOLORRANGE=LIMITED\n", width,
+                        height, frames / divisor, seconds / divisor);
+    return put(sink, header, (size_t)size, err);
+}
+
+bool fx_write_y4m_frame(const fx_target *picture, fx_sink sink, fx_error *err)
+{
+    /* Of red, green and blue, and then the offset with a half for rounding. */
+    static const int32_t weights_q16[3][4] = {{16829, 33039, 6416, 33 << 15},
+                                              {-9714, -19070, 28784, 257 << 15},
+                                              {28784, -24103, -4681, 257 << 15}};
+    if (!check_picture(picture, err) || !put(sink, "FRAME\n", 6, err))
+        return false;
+    uint8_t out[FX_MAX_PICTURE_SIDE];
+    for (int plane = 0, width = picture->width; plane < 3; plane++) {
+        const int32_t *w = weights_q16[plane];
+        for (int y = 0; y < picture->height; y++) {
+            const uint32_t *row = row_of(picture, y);
+            for (int x = 0; x < width; x++) {
+                int32_t r = (uint8_t)(row[x] >> 16), g = (uint8_t)(row[x] >> 8),
+                        b = (uint8_t)row[x];
+                out[x] = (uint8_t)((w[0] * r + w[1] * g + w[2] * b + w[3]) >> 16);
+            }
+            if (!put(sink, out, (size_t)width, err))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* ---- Checksum */
+
+/* A bijection of `hash`, so that one changed pixel always changes the result. */
+static uint64_t mix(uint64_t hash, uint64_t value)
+{
+    hash = (hash ^ value) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 32;
+}
+
+uint64_t fx_checksum(const fx_target *picture, uint64_t previous)
+{
+    uint64_t hash = mix(previous, (uint64_t)picture->width << 32 | (uint32_t)picture->height);
+    for (int y = 0; y < picture->height; y++) {
+        const uint32_t *row = row_of(picture, y);
+        for (int x = 0; x < picture->width; x += 2) {
+            uint64_t next = x + 1 < picture->width ? row[x + 1] : 0;
+            hash = mix(hash, (next << 32 | row[x]) & UINT64_C(0x00ffffff00ffffff));
+        }
+    }
+    return mix(hash, 0);
+}
