@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from PIL import Image
 
-from figures import dancer_body, dancer_clips, dancer_head, dancer_paint
+from figures import acolyte, acolyte_paint, dancer_body, dancer_clips, dancer_head, dancer_paint
 from figures.atlas import Tile, bake
 from figures.parts import Part, fused
 from figures.rig import Motion, Skeleton
@@ -18,7 +18,7 @@ Maps = Mapping[str, Image.Image]
 
 
 def textures(file: Glb, maps: Maps, **sizes: int) -> dict[str, int]:
-    return {name: file.texture(maps[name].resize((size, size), Image.Resampling.BOX), 86, False)
+    return {name: file.texture(maps[name].resize((size, size), Image.Resampling.BOX), 90, False)
             for name, size in sizes.items()}
 
 
@@ -49,21 +49,21 @@ def save(file: Glb, name: str, clips: Mapping[str, Motion], nodes: Mapping[str, 
     file.save(MODELS / f"{name}.glb")
 
 
-def dancer(low: bool) -> None:
+def write_dancer(low: bool) -> None:
     tiles = dancer_paint.LOW_TILES if low else dancer_paint.TILES
-    maps = bake([*dancer_body.body(False), *dancer_head.trimmings(False), *dancer_head.face(False),
-                 *dancer_body.lantern(False)], tiles)
+    body, face = dancer_body.body(low) + dancer_head.trimmings(low), dancer_head.face(low)
+    lantern = dancer_body.lantern(low)
+    maps = bake(body + face + lantern, tiles)
     file, size = Glb(), 256 if low else 512
     surface = textures(file, maps, color=size, normal=size, rough=size // 2)
     fur = file.material("dancer", color=surface["color"], normal=surface["normal"],
                         rough=surface["rough"])
     lamp = file.material("lantern", color=surface["color"], normal=surface["normal"], roughness=0.3,
                          glow=textures(file, maps, glow=256)["glow"], emission=1.6)
-    body, face = dancer_body.body(low) + dancer_head.trimmings(low), dancer_head.face(low)
     groups = {"body": body + face} if low else {"body": body, "face": face}
     meshes = {name: skin(parts, tiles) for name, parts in groups.items()}
     nodes = add_figure(file, dancer_body.SKELETON, meshes, fur)
-    prop = file.mesh("lantern", [(skin(dancer_body.lantern(low), tiles), lamp)])
+    prop = file.mesh("lantern", [(skin(lantern, tiles), lamp)])
     at, turn = dancer_clips.RIG.rest("lantern")
     nodes["lantern"] = file.node("lantern", parent=nodes["hand.L"], at=at, mesh=prop,
                                  turn=dancer_body.ARM_AXES.T @ turn)
@@ -71,6 +71,18 @@ def dancer(low: bool) -> None:
          () if low else list(meshes["face"].targets))
 
 
+def write_acolyte(low: bool) -> None:
+    parts, tiles = acolyte.parts(low), acolyte_paint.TILES
+    maps = bake(parts, tiles)
+    file, size = Glb(), 128 if low else 256
+    surface = textures(file, maps, color=2 * size, normal=size, rough=size, glow=size)
+    robe = file.material("acolyte", color=surface["color"], normal=surface["normal"],
+                         rough=surface["rough"], glow=surface["glow"], emission=2.5)
+    nodes = add_figure(file, acolyte.SKELETON, {"acolyte": skin(parts, tiles)}, robe)
+    save(file, "acolyte-low" if low else "acolyte", acolyte.clips(), nodes)
+
+
 if __name__ == "__main__":
     for coarse in False, True:
-        dancer(coarse)
+        write_dancer(coarse)
+        write_acolyte(coarse)

@@ -1,6 +1,6 @@
 """The dancer, a red panda who lights the harbour's lamps: skeleton, body, clothes and lantern.
 
-With `low`, each function gives a coarse form of its part that takes the same paint.
+With `low`, each function gives a coarse form of its part that the same painter can paint.
 """
 
 from __future__ import annotations
@@ -108,9 +108,7 @@ def arm(low: bool) -> Part:
         body = torso_rings(20)
         rim = np.vstack([body[2, 14:16], body[2:5, 16], body[5, 16:14:-1], body[5:2:-1, 14]])
         points = grafted(points, rim)
-    part = sheet("arm", points, (0, 1, 5, 7, 11, 16, 17) if low else None)
-    if low:  # the mitten is longer than the palm, but its paint must not slide
-        part = part.repainted(arm(False).stations[[0, 1, 5, 7, 11, 16, 17]])
+    part = sheet("arm", points, (0, 1, 5, 8, 14, 16, 17) if low else None)
     down = ((part.mesh.positions - SHOULDER) @ ARM_AXES)[:, 1]
     return part.weighted(SKELETON.chain(down, "collar.L", {
         "arm.L": (0.03, -0.07), "forearm.L": (ELBOW + 0.045, ELBOW - 0.045),
@@ -119,7 +117,7 @@ def arm(low: bool) -> Part:
 
 def fingers() -> list[Part]:
     digit = rings([(0, y, 0, radius, radius) for y, radius in (
-        (0.03, 0), (0, 0.021), (-0.042, 0.0205), (-0.072, 0.02), (-0.089, 0))], 6)
+        (0.03, 0), (0, 0.021), (-0.042, 0.0205), (-0.077, 0.0195), (-0.088, 0))], 6)
     down = digit[..., 1].ravel()
     weights = SKELETON.chain(down, "hand.L", {"fingers.L": (0.02, -0.02),
                                               "fingertips.L": (-0.02, -0.06)})
@@ -141,10 +139,7 @@ def leg(low: bool) -> Part:
         5 if low else 12)
     if not low:
         points = grafted(points, np.vstack([torso_rings(20)[12, 10:], (0, 0.55, 0)]))
-    kept = [0, 1, 4, 7, 9, 14]
-    part = sheet("leg", points, kept if low else None)
-    if low:
-        part = part.repainted(leg(False).stations[kept])
+    part = sheet("leg", points, (0, 1, 5, 7, 10, 14) if low else None)
     weights = SKELETON.chain(part.mesh.positions[:, 1], "hips", {
         "thigh.L": (0.68, 0.49), "shin.L": (0.43, 0.29), "foot.L": (0.16, 0.07)})
     crotch = floats(part.mesh.positions[:, 0] == 0)
@@ -166,7 +161,7 @@ def boot(low: bool) -> Part:
 
 
 def tail(low: bool) -> Part:
-    part = sheet("tail", swept(TAIL, 5 if low else 10), (0, 3, 5, 7, 9, 10) if low else None)
+    part = sheet("tail", swept(TAIL, 5 if low else 12), (0, 3, 5, 7, 9, 10) if low else None)
     ring = np.interp(part.mesh.uvs[:, 1], part.stations, np.arange(len(TAIL)))
     links = {name: (at - 1.5, at + 1.5) for name, at in TAIL_JOINTS.items()}
     return part.weighted(SKELETON.chain(ring, "hips", links))
@@ -197,7 +192,7 @@ def lantern(low: bool) -> list[Part]:
                (-0.178, 0.064), (-0.228, 0.046), (-0.234, 0.058), (-0.254, 0.062), (-0.254, 0))
     points = rings([(0, y, 0, radius, radius) for y, radius in profile], 4 if low else 6)
     if low:
-        return [sheet("lantern", points * (1, 1.2, 1) + (0, 0.05, 0), (0, 3, 8, 9))]
+        return [sheet("lantern", points * (0.85, 1.15, 0.85) + (0, 0.05, 0), (0, 3, 8, 9))]
     angle = around(8)[:, None]
     spoke = vectors(0, np.cos(angle), np.sin(angle))
     hoop = spoke * (0.038 + 0.006 * np.cos(around(3)))[:, None] + vectors(0.006 * np.sin(around(3)))

@@ -55,10 +55,13 @@ def leg(m: Motion, side: str, out: ArrayLike, lift: ArrayLike, ahead: ArrayLike,
 
 
 def follow_through(m: Motion, wag: float, period: float, breeze: float = 0) -> Motion:
-    """Lets the tail, ears, scarf and lantern trail behind whatever carries them."""
+    """Lets the tail, ears, scarf and lantern trail behind whatever carries them.
+
+    The tail is held to the right, where it shows from the front and balances the lantern.
+    """
     for index, (name, ring) in enumerate(TAIL_JOINTS.items()):
         swish = wag * m.wave(period, index * period / 9)
-        m.turn(name, euler(y=swish) if index < 2 else euler(z=swish))
+        m.turn(name, euler(y=swish + 21) if index < 2 else euler(z=swish + 7))
         m.trail(name, TAIL[ring + 2, :3] - TAIL[ring, :3], 4.2, 0.55, limit=24)
     for side, mirror in SIDES.items():
         m.trail(f"ear.{side}", mirror * (0.1, 0.17, 0), 5.5, 0.35, limit=26)
@@ -80,7 +83,7 @@ def walk() -> Motion:
     """A jaunty stride on the spot, at 0.77 m/s. The left heel strikes on beat 0, the right on 1."""
     m = Motion(RIG, 1, 30, beats=2)
     stance, stride = 1.15, 0.44
-    trunk(m, vectors(0.02 * m.wave(2, 0.6), -0.04 + 0.021 * m.wave(1, 0.68), 0.01),
+    trunk(m, vectors(0.02 * m.wave(2, 0.6), -0.026 + 0.02 * m.wave(1, 0.62), 0.01),
           hips=vectors(4, -11 * m.wave(2), 5 * m.wave(2, 0.45)),
           chest=vectors(4 + 2.5 * m.wave(1, 0.3), 11 * m.wave(2, 0.08), -3.5 * m.wave(2, 0.55)),
           head=vectors(-4 + 3 * m.wave(1, 0.42), 3 * m.wave(2, 0.2), 3.5 * m.wave(2, 0.9)))
@@ -90,7 +93,7 @@ def walk() -> Motion:
         ahead = stride * (0.42 - since / stance + 2 / stance * smoothstep(0, 1, air))
         pitch, = m.keys({0: -26, 0.24: 0, 0.68: 0, 1.15: 42, 1.35: 52, 1.7: 2}, lag=start)
         leg(m, side, LEG_X, 0.07 * np.sin(np.pi * air) ** 1.5, ahead, pitch, 8)
-    arm(m, "R", 36 * m.wave(2, 0.08) - 4, 20 + 3 * m.wave(1, 0.2), 5, 42 + 24 * m.wave(2, 0.26),
+    arm(m, "R", 32 * m.wave(2, 0.08) - 10, 20 + 3 * m.wave(1, 0.2), 5, 42 + 24 * m.wave(2, 0.26),
         -15, 12 * m.wave(2, 0.45), 32 + 10 * m.wave(2, 0.5))
     arm(m, "L", 6 + 14 * m.wave(2, 1.1), 29, 28, 62 + 9 * m.wave(2, 1.3), -65, 5 * m.wave(1, 0.4))
     m.face = {"smile": 0.6 + 0.1 * m.wave(1, 0.7), "brows up": 0.3 + 0.2 * m.wave(1, 0.8),
@@ -133,9 +136,9 @@ def wave() -> Motion:
           vectors(2 - 7 * late, -4 * late, -13 * late + 2.5 * waving * m.wave(1, 0.15)))
     leg(m, "L", 0.125, 0, 0.01, 0, 16)
     leg(m, "R", 0.135, 0, -0.02, 26 * np.maximum(up, 0), 16)
-    arm(m, "R", 12 * up, 22 + 80 * up + 7 * waving * m.wave(1, 0.85), 10 + 72 * late,
-        22 + 14 * late + 50 * (m.pulse(0.3, 1.3, 0.5) + m.pulse(4.4, 5.5, 0.55))
-        + 27 * waving * m.wave(1), 0, -14 * late, 28 - 32 * late)
+    arm(m, "R", 12 * up, 22 + 76 * up + 6 * waving * m.wave(1, 0.85), 10 + 72 * late,
+        22 + 26 * late + 42 * (m.pulse(0.3, 1.3, 0.5) + m.pulse(4.4, 5.5, 0.55))
+        + 23 * waving * m.wave(1), 0, -14 * late, 28 - 32 * late)
     m.turn("hand.R", euler(-24 * waving * m.wave(1, 0.17), 8 * late, 12 * late))
     arm(m, "L", 2, 28 + 16 * late, 28, 52 - 10 * late, -65)
     m.face = {"smile": 0.4 + 0.6 * late, "open mouth": late * (0.7 + 0.15 * m.wave(2)),
@@ -147,15 +150,15 @@ def dance_legs(m: Motion, heading: Floats) -> None:
     stand, wide = (0.11, 0, 0, 0, 14), (0.2, 0, 0, 0, 22)  # out, lift, ahead, pitch, splay
     tucked = (0.07, 0.3, -0.06, 45, 8)
     leg(m, "R", *m.keys({
-        0: stand, 0.15: stand, 0.55: (0.1, 0.15, 0.03, 30, 10), 1: (0.09, 0.25, 0.36, -42, 12),
-        1.45: (0.1, 0.13, 0.08, 18, 12), 1.85: stand, 4.5: stand, 4.75: (0.17, 0.06, 0, 15, 18),
+        0: stand, 0.15: stand, 0.55: (0.11, 0.16, 0.03, 30, 22), 1: (0.27, 0.27, 0.34, -46, 36),
+        1.45: (0.14, 0.13, 0.08, 18, 24), 1.85: stand, 4.5: stand, 4.75: (0.17, 0.06, 0, 15, 18),
         5: wide, 5.4: wide, 6: (0.2, 0, 0, 30, 32), 6.6: wide, 7.4: wide,
         7.7: (0.16, 0.06, 0, 15, 18), 8: stand, 8.3: stand, 8.5: (0.11, 0, 0, 38, 14),
         9.1: tucked, 9.7: (0.11, 0, 0, 30, 14), 9.9: stand}), heading=heading)
     heel = (0.27, 0, 0.14, -36, 36)
     leg(m, "L", *m.keys({
-        0: stand, 2.15: stand, 2.55: (0.1, 0.15, 0.03, 30, 10), 3: (0.09, 0.25, 0.36, -42, 12),
-        3.45: (0.13, 0.13, 0.08, 18, 14), 3.9: wide, 4.4: wide, 5: (0.2, 0, 0, 30, 32), 5.6: wide,
+        0: stand, 2.15: stand, 2.55: (0.11, 0.16, 0.03, 30, 22), 3: (0.27, 0.27, 0.34, -46, 36),
+        3.45: (0.18, 0.13, 0.08, 18, 26), 3.9: wide, 4.4: wide, 5: (0.2, 0, 0, 30, 32), 5.6: wide,
         6.4: wide, 7: (0.2, 0, 0, 30, 32), 7.6: wide, 8.3: wide, 8.5: (0.2, 0, 0, 38, 22),
         9.1: (0.12, 0.36, -0.14, 65, 20), 9.7: (0.15, 0, 0, 30, 18), 9.9: (0.15, 0, 0, 0, 18),
         10.1: (0.15, 0, 0, 0, 18), 10.35: (0.2, 0.07, 0.07, 0, 26), 10.6: heel, 11.3: heel,
@@ -164,18 +167,18 @@ def dance_legs(m: Motion, heading: Floats) -> None:
 
 def dance_arms(m: Motion) -> None:
     arm(m, "R", *m.keys({  # swing, out, roll, bend, twist, flex, curl
-        0: (10, 32, 0, 85, -20, 10, 55), 1: (-52, 42, 0, 28, -20, -25, 10),
-        2: (8, 30, -5, 75, -20, 10, 55), 3: (62, 24, -22, 85, -10, 15, 70),
-        3.7: (25, 62, 45, 85, 0, 0, 20), 4.4: (12, 104, 80, 42, 45, -25, 8),
-        5: (12, 92, 80, 62, -135, -10, 14), 5.5: (12, 106, 80, 36, 45, -25, 5),
-        6: (12, 96, 80, 54, -135, -10, 14), 6.5: (12, 106, 80, 36, 45, -25, 5),
-        7: (12, 92, 80, 62, -135, -10, 14), 7.5: (14, 92, 65, 48, 10, -15, 10),
+        0: (10, 42, 10, 85, -20, 10, 55), 1: (-35, 78, 10, 22, -20, -35, 5),
+        2: (0, 40, 0, 80, -20, 10, 65), 3: (20, 82, 70, 88, 20, 20, 80),
+        3.7: (15, 55, 50, 100, 0, 0, 40), 4.4: (12, 104, 80, 42, 20, -25, 8),
+        5: (12, 92, 80, 62, -150, -10, 14), 5.5: (12, 106, 80, 36, 20, -25, 5),
+        6: (12, 96, 80, 54, -150, -10, 14), 6.5: (12, 106, 80, 36, 20, -25, 5),
+        7: (12, 92, 80, 62, -150, -10, 14), 7.5: (14, 92, 65, 48, 10, -15, 10),
         8.15: (-35, 36, 0, 45, -20, 10, 55), 8.9: (5, 98, 40, 18, -30, -20, 0),
         9.5: (5, 92, 25, 22, -20, -10, 5), 10.05: (35, 34, -20, 100, 0, 20, 60),
         10.6: (10, 118, 80, 14, 10, -28, -6), 11.3: (10, 112, 80, 20, 10, -20, 0)}, ARM_LAG))
     arm(m, "L", *m.keys({
-        0: (5, 38, 28, 62, -65), 1: (42, 34, 15, 58, -70), 2: (5, 40, 28, 58, -65),
-        3: (-32, 52, 20, 42, -45), 4: (0, 44, 30, 55, -60), 5: (12, 66, 20, 36, -30),
+        0: (5, 38, 28, 62, -65), 1: (38, 58, 25, 50, -60), 2: (5, 40, 28, 58, -65),
+        3: (-30, 78, 20, 26, -25), 4: (0, 44, 30, 55, -60), 5: (12, 66, 20, 36, -30),
         6: (2, 42, 35, 62, -60), 7: (12, 66, 20, 36, -30), 8.15: (-18, 42, 25, 50, -55),
         8.9: (5, 86, 15, 16, -15), 9.5: (5, 82, 15, 20, -15), 10.05: (10, 46, 25, 52, -55),
         10.6: (5, 76, 20, 22, -20), 11.3: (5, 72, 20, 26, -25)}, ARM_LAG[:5]))
@@ -183,7 +186,7 @@ def dance_arms(m: Motion) -> None:
 
 def dance() -> Motion:
     """Two kicks, a sway under a twirling hand, a leap with a full turn, and a flourish."""
-    m = Motion(RIG, 5.5, 132, beats=12)
+    m = Motion(RIG, 5.5, 132, beats=12, start=11)
     heading = 360 * smoothstep(0, 1, np.clip((m.beat - 8.4) / 1.4, 0, 1))
     shift = m.keys({
         0: (0.02, -0.1, 0), 0.5: (0.07, -0.03, 0), 1: (0.075, -0.025, -0.03), 1.5: (0.05, -0.035, 0),

@@ -8,18 +8,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from figures.dancer_body import HEAD, SKELETON
-from figures.parts import Part, around, rings, sheet, swept
+from figures.parts import Part, around, rings, sheet, shell, swept
 from figures.rig import SIDES, euler, vectors
 from meshes import Floats, floats, length, smoothstep
 
-EYE, EYE_SIZE = floats((0.079, 0.036)), floats((0.047, 0.056))
-EYE_OUTLINE = 0.87  # where the dark rim starts, as a share of the eye's size
+EYE, EYE_SIZE = floats((0.076, 0.034)), floats((0.045, 0.055))
+EYE_OUTLINE = 0.91  # where the dark rim starts, as a share of the eye's size
 EAR_AXES, EAR_ROOT = euler(4, 16, -31), vectors(0.118, 0.095, -0.02)
-CAP_AXES, CAP_ROOT = euler(-7, 12, -9), vectors(0.012, 0.142, 0.025)
+CAP_AXES, CAP_ROOT = euler(-7, 12, -9), vectors(0.008, 0.142, 0.035)
 LIPS = 2
 
 # Rings that start in the throat, pass over the lips and end at the back of the skull.
-SKULL = floats([  # top y, z; side x, y, z; bottom y, z; and how pinched the sides are
+SKULL = floats([
     (-0.070, 0.040, 0.000, -0.070, 0.040, -0.070, 0.040, 1.0),
     (-0.068, 0.170, 0.055, -0.068, 0.120, -0.100, 0.150, 1.0),
     (-0.087, 0.200, 0.074, -0.064, 0.140, -0.090, 0.195, 2.0),
@@ -32,21 +32,14 @@ SKULL = floats([  # top y, z; side x, y, z; bottom y, z; and how pinched the sid
     (0.132, 0.113, 0.201, -0.040, 0.037, -0.152, 0.030, 0.85),
     (0.163, 0.050, 0.208, -0.035, -0.005, -0.150, -0.005, 0.85),
     (0.166, -0.030, 0.188, -0.025, -0.060, -0.140, -0.050, 0.9),
-    (0.105, -0.128, 0.122, -0.010, -0.134, -0.098, -0.120, 1.0),
+    (0.134, -0.100, 0.150, -0.015, -0.110, -0.115, -0.095, 1.0),
+    (0.075, -0.150, 0.085, -0.005, -0.150, -0.070, -0.142, 1.0),
     (0.000, -0.168, 0.000, 0.000, -0.168, 0.000, -0.168, 1.0)])
-
-
-def skull_rings(sides: int) -> Floats:
-    top_y, top_z, side_x, side_y, side_z, low_y, low_z, pinch = SKULL.T[:, :, None]
-    up = np.round(np.cos(around(sides)), 12)
-    y, z = np.where(up > 0, top_y, low_y), np.where(up > 0, top_z, low_z)
-    return vectors(-side_x * np.sin(around(sides)), side_y + (y - side_y) * np.abs(up) ** pinch,
-                   side_z + (z - side_z) * up**2)
 
 
 def on_face(flat: Floats, lift: ArrayLike) -> Floats:
     """Lays points given as (x, y) on the front of the skull."""
-    skull = sheet("head", skull_rings(24)).mesh
+    skull = sheet("head", shell(SKULL, 24)).mesh
     corners = skull.positions[skull.triangles]
     outlines = vectors(corners[..., 0], corners[..., 1], 1)
     seen = np.linalg.det(outlines) > 1e-9
@@ -75,12 +68,10 @@ def mouth_targets(points: Floats) -> dict[str, Floats]:
 
 
 def skull(low: bool) -> Part:
-    points = skull_rings(8 if low else 24)
+    points = shell(SKULL, 8 if low else 24)
     if low:  # no mouth: the muzzle closes at the lips
         points[LIPS] = points[LIPS, 4]
-        part = sheet("head", points + HEAD, (LIPS, 4, 6, 8, 10, 12, 13))
-        stations = skull(False).stations[[LIPS, 4, 6, 8, 10, 12, 13]]
-        return part.repainted(stations)
+        return sheet("head", points + HEAD, (LIPS, 4, 6, 8, 10, 12, 14))
     targets = {name: moves.reshape(-1, 3) for name, moves in mouth_targets(points).items()}
     return sheet("head", points + HEAD).morphing(targets)
 
@@ -93,31 +84,32 @@ def disc(radii: ArrayLike, sides: int) -> Floats:
 
 def eye(side: str) -> Part:
     """A lens on the face. It shuts by folding into its own rim, which leaves a curved lash."""
-    flat = disc((0, 0.5, EYE_OUTLINE, 1, 0), 14)
-    lift = floats((0.013, 0.011, 0.006, 0.001, -0.03))[:, None]
+    flat = disc((0, 0.5, EYE_OUTLINE, 1, 0), 18)
+    lift = floats((0.011, 0.009, 0.005, 0.003, -0.03))[:, None]
     centre = EYE * SIDES[side][:2]
     points = on_face(centre + flat * EYE_SIZE, lift)
     x, y = flat[..., 0], flat[..., 1]
-    lash = 0.1 - 0.42 * x**2 + y * floats((0, 0, 0.004, 0.13, 0))[:, None]
-    shut = on_face(centre + np.stack([x, lash], axis=-1) * EYE_SIZE, np.minimum(lift, 0) + 0.005)
+    lash = 0.1 - 0.42 * x**2 + y * floats((0, 0, 0, 0.13, 0))[:, None]
+    shut = on_face(centre + np.stack([x, lash], axis=-1) * EYE_SIZE, np.minimum(lift, 0) + 0.004)
     closing = (shut - points).reshape(-1, 3)
-    part = sheet(f"eye.{side}", points + HEAD)
+    part = sheet(f"eye.{side}", points + HEAD).softened(HEAD, 0.6)
     part = replace(part, mesh=replace(part.mesh, uvs=(0.5 + flat * (0.5, -0.5)).reshape(-1, 2)))
     return part.morphing({"blink": closing} | ({"wink": closing} if side == "R" else {}))
 
 
 def brow() -> Part:
-    flat = disc((0, 0.75, 1, 0), 8)
-    lift = floats((0.011, 0.008, -0.001, -0.02))[:, None]
+    flat = disc((0, 0.75, 1, 0), 10)
+    lift = floats((0.009, 0.007, 0.002, -0.02))[:, None]
 
     def laid(height: float, slope: float) -> Floats:
         x, y = flat[..., 0], flat[..., 1]
         rise = height + 0.0135 * y * (1 - 0.4 * x) + slope * x - 0.007 * x**2
         return on_face(np.stack([0.068 + 0.033 * x, rise], axis=-1), lift)
 
-    points = laid(0.112, -0.006)
-    targets = {"brows up": laid(0.128, -0.011) - points, "frown": laid(0.103, 0.011) - points}
-    return sheet("brow", points + HEAD).morphing({k: v.reshape(-1, 3) for k, v in targets.items()})
+    points = laid(0.108, -0.005)
+    targets = {"brows up": laid(0.123, -0.009) - points, "frown": laid(0.099, 0.01) - points}
+    part = sheet("brow", points + HEAD).softened(HEAD, 0.7)
+    return part.morphing({name: moves.reshape(-1, 3) for name, moves in targets.items()})
 
 
 def nose() -> Part:
@@ -131,7 +123,7 @@ def ear(low: bool) -> Part:
     """A leaf, hollow at the front."""
     sides = 4 if low else 10
     points = rings([(0, y, 0, wide, deep) for y, wide, deep in (
-        (0.215, 0, 0), (0.18, 0.033, 0.014), (0.13, 0.064, 0.026), (0.075, 0.08, 0.036),
+        (0.205, 0, 0), (0.182, 0.035, 0.014), (0.135, 0.069, 0.026), (0.075, 0.083, 0.036),
         (0.015, 0.072, 0.04), (-0.04, 0, 0))], sides)
     front = np.maximum(np.cos(around(sides)), 0)
     points[..., 2] *= 1 - 1.35 * front**2
@@ -142,11 +134,14 @@ def ear(low: bool) -> Part:
 
 def tufts() -> list[Part]:
     """Locks of fur that sweep out from the cheek."""
-    lock = swept([(0, 0, 0, 0, 0), (0.035, -0.002, 0, 0.03, 0.034), (0.075, 0, -0.008, 0.016, 0.02),
-                  (0.118, 0.014, -0.022, 0, 0)], 5, across=(0, 0, 1))
-    return [sheet("tuft", lock * size @ euler(z=tilt).T + at + HEAD) for at, tilt, size in (
-        ((0.152, -0.022, 0.03), 6, 0.95), ((0.152, -0.052, 0.035), -16, 1.1),
-        ((0.13, -0.08, 0.035), -38, 0.88))]
+    lock = swept([(-0.03, 0, 0.012, 0, 0), (0.022, -0.002, 0.004, 0.034, 0.036),
+                  (0.066, -0.004, -0.012, 0.017, 0.024), (0.108, 0.012, -0.034, 0, 0)], 6,
+                 across=(0, 0, 1))
+    places = (
+        ((0.156, -0.032, 0.026), 8, 0.92), ((0.15, -0.052, 0.03), -14, 1.08),
+        ((0.132, -0.072, 0.03), -34, 0.92))
+    return [sheet("tuft", lock * size @ euler(z=tilt).T + at + HEAD).softened(HEAD - (0, 0, 0.1), 0.6)
+            for at, tilt, size in places]
 
 
 def cap(low: bool) -> Part:

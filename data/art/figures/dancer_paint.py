@@ -12,7 +12,7 @@ from figures.rig import vectors
 from meshes import Floats, floats, smoothstep
 
 FUR, SUNLIT, RUST, CREAM, DARK = "e8702a", "f79a42", "a83c1c", "fff1d8", "3a1c18"
-TEAL, NAVY, GOLD, SCARF, LEATHER = "169098", "364478", "f4c04e", "ffc530", "8c4a26"
+TEAL, NAVY, GOLD, SCARF, LEATHER = "169098", "3c4e8e", "f4c04e", "ffc530", "8c4a26"
 
 
 def strands(c: Canvas, across: float, along: float) -> Floats:
@@ -35,16 +35,17 @@ def iris(c: Canvas, x: Floats, y: Floats, inward: float) -> None:
     """x and y run from -1 to 1 across the eye; the nose is toward `inward`."""
     radius = np.hypot(x, y)
     cover = within(radius, 1.02, 0.02)
-    pupil = np.hypot((x - 0.15 * inward) / 0.84, (y + 0.03) / 0.92)
-    c.coat(cover, "ffffff", 0.1, 0)
+    pupil = np.hypot((x - 0.17 * inward) / 0.96, (y - 0.04) / 1.04)
+    c.coat(cover, "ffffff", 0.88, 0)
     c.coat(cover * smoothstep(0.1, 0.9, y), "b8b4d0")
     c.coat(within(pupil, 0.72, 0.02), "0c3438")
     c.coat(within(pupil, 0.63, 0.03), "12786e")
     c.coat(within(pupil, 0.62, 0.03) * smoothstep(0.15, -0.55, y), "62e0b0")
-    c.coat(within(pupil, 0.42, 0.02), "0c0c16")
+    c.coat(within(pupil, 0.44, 0.02), "0c0c16")
     c.coat(within(np.hypot(x - 0.15 * inward + 0.2, (y - 0.27) * 1.15), 0.18, 0.02), "ffffff")
     c.coat(within(np.hypot(x - 0.15 * inward - 0.22, (y + 0.28) * 1.15), 0.075, 0.02), "ffffff")
-    c.coat(cover * (1 - within(np.hypot(x, y + 0.07 * (y > 0)), EYE_OUTLINE - 0.01, 0.02)), DARK, 1)
+    lid = np.hypot(x, y + 0.12 * (y > 0) * (1 - 0.5 * x * inward))
+    c.coat(cover * (1 - within(lid, EYE_OUTLINE - 0.01, 0.02)), DARK, 1)
 
 
 def left_eye(c: Canvas) -> None:
@@ -55,7 +56,7 @@ def right_eye(c: Canvas) -> None:
     iris(c, 2 * c.u - 1, 1 - 2 * c.v, 1)
 
 
-def head(c: Canvas) -> None:
+def markings(c: Canvas) -> None:
     x, y, z = np.abs(c.x), c.y - HEAD[1], c.z - HEAD[2]
     fur = strands(c, 15, 13)
     ragged = 0.005 * fur
@@ -65,33 +66,45 @@ def head(c: Canvas) -> None:
     cheek = within(np.hypot((x - 0.175) * 0.9, y + 0.075) + ragged, 0.078, 0.004)
     c.coat(cheek * smoothstep(-0.03, -0.015, z + 2 * ragged), CREAM)
     socket = np.hypot((x - EYE[0] - 0.004) / EYE_SIZE[0], (y - EYE[1] + 0.004) / EYE_SIZE[1])
-    tear = within(np.abs(x - 0.088 + 0.28 * y) + ragged, 0.017, 0.008) * (y < 0.02)
-    c.coat(0.75 * np.maximum(within(socket + 0.06 * fur, 1.16, 0.14), tear) * (z > 0.04), RUST)
+    tear = within(np.abs(x - 0.088 + 0.28 * y) + ragged, 0.017, 0.006)
+    tear *= between(y, -0.085, -0.005, 0.02)
+    c.coat(np.maximum(0.4 * within(socket, 1.1, 0.25), 0.85 * tear) * (z > 0.04), RUST)
     muzzle = within(np.hypot(x * 0.86, y + 0.088) + 0.5 * ragged, 0.08, 0.003)
     c.coat(muzzle * smoothstep(0, 0.05, z), CREAM)
     c.emboss(fur * smoothstep(3.5, 7, c.ring), 0.0011, 0.045)
     for dot_x, dot_y in (0.04, -0.05), (0.054, -0.043), (0.055, -0.057):
         c.coat(0.6 * within(np.hypot(x - dot_x, y - dot_y), 0.002) * (z > 0.1), RUST)
     c.coat(within(x, 0.0018) * (y < -0.04) * (np.abs(c.u - 0.5) < 0.2), DARK)
+
+
+def head(c: Canvas) -> None:
+    markings(c)
     c.coat(within(c.ring, LIPS + 0.24, 0.08), DARK)
-    c.coat(within(c.ring, LIPS - 0.2, 0.1), "8c2030", 0.6)
-    c.coat(within(c.ring, LIPS - 0.35, 0.1) * within(stripes(c.u, 1), 0.15, 0.02), "ff8c94", 0.3)
+    c.coat(within(c.ring, LIPS - 0.2, 0.1), "6c1424", 1)
+    c.coat(within(c.ring, LIPS - 0.35, 0.1) * within(stripes(c.u, 1), 0.11, 0.01), "ff8c94", 0.7)
 
 
 def flat_face(c: Canvas) -> None:
-    """For the coarse head, which has no eyes, brows or nose of its own."""
-    head(c)
+    """For the coarse head, which has no eyes, brows, nose or mouth of its own."""
+    markings(c)
     y, front = c.y - HEAD[1], (c.z > 0.05) * (c.ring > LIPS)
     for side in -1, 1:
         across = np.where(front, (c.x - side * EYE[0]) / EYE_SIZE[0], 9)
         iris(c, across, (y - EYE[1]) / EYE_SIZE[1], -side)
     c.coat(front * within(np.hypot((np.abs(c.x) - 0.068) / 2.3, y - 0.11), 0.013), CREAM)
+    grin = np.abs(y + 0.083 - 4.5 * c.x**2) + 0.04 * np.abs(c.x)
+    c.coat((c.z > 0.05) * within(grin, 0.0045) * (np.abs(c.x) < 0.075), DARK)
     c.coat(front * within(np.hypot(c.x / 1.5, y + 0.04), 0.019), DARK, 0.2)
 
 
 def cream_fur(c: Canvas) -> None:
     c.coat(1, CREAM, 0.95)
     c.emboss(strands(c, 3, 2), 0.001, 0.03)
+
+
+def tuft(c: Canvas) -> None:
+    c.coat(1, "f4e2ca", 0.95)
+    c.emboss(strands(c, 3.5, 1.5), 0.002, 0.06)
 
 
 def nose(c: Canvas) -> None:
@@ -168,7 +181,7 @@ def arm(c: Canvas) -> None:
     c.coat(c.ring > 3, "f6f0e4", height=0.002 * np.sin(c.ring * 9 + 2 * np.sin(c.u * 4 * np.pi)))
     bare, fur = floats(c.ring > 5.8), strands(c, 7, 26)
     c.coat(bare, FUR, 0.9, 0)
-    c.coat(bare * within(np.abs(c.u - 0.25) + 0.02 * fur, 0.13, 0.01), CREAM)
+    c.coat(bare * within(np.abs(c.u - 0.25) + 0.02 * fur, 0.08, 0.01), CREAM)
     c.coat(bare * within(np.abs(c.u - 0.75) + 0.02 * fur, 0.06, 0.03), RUST)
     c.emboss(bare * fur, 0.001, 0.06)
     glove(c, floats(c.ring > 11))
@@ -208,10 +221,10 @@ def boot(c: Canvas) -> None:
     stitches(c, toe - 0.008, c.u * 0.4, "f0d0a0")
     laces = stripes(c.z + 0.6 * np.abs(c.x - LEG_X), 0.02) + (np.abs(c.x - LEG_X) > 0.024)
     c.coat(within(laces, 0.003) * between(c.z, 0.03, 0.105, 0.002), "f0d8a8", 0.9, 0.003)
-    sole = np.abs(np.abs(c.u - 0.5) - 0.5)
-    c.coat(within(sole, 0.215, 0.004), "e0b878", 0.7, 0.003)
-    c.coat(within(sole, 0.18, 0.004), "33201c", 0.8, 0.003)
-    c.emboss(within(sole, 0.085, 0.004) * within(stripes(c.z, 0.03), 0.008), 0.003, 0.5)
+    sole = c.y - 0.014 * smoothstep(0.14, 0.22, c.z)
+    c.coat(within(sole, 0.026), "e0b878", 0.7, 0.003)
+    c.coat(within(sole, 0.018), "4a3028", 0.8, 0.003)
+    c.emboss(within(sole, 0.002) * within(stripes(c.z, 0.03), 0.008), 0.003, 0.5)
 
 
 def tail(c: Canvas) -> None:
@@ -257,7 +270,7 @@ TILES = {
     "eye.L": Tile((320, 0, 64, 64), left_eye, shaded=False),
     "eye.R": Tile((384, 0, 64, 64), right_eye, shaded=False),
     "brow": Tile((448, 0, 32, 32), cream_fur, shaded=False),
-    "tuft": Tile((480, 0, 32, 64), cream_fur, shaded=False),
+    "tuft": Tile((480, 0, 32, 64), tuft, shaded=False),
     "finger": Tile((448, 32, 32, 32), glove, shaded=False),
     "ear": Tile((320, 64, 192, 96), ear),
     "torso": Tile((0, 160, 272, 160), torso),

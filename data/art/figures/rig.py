@@ -103,9 +103,11 @@ class Skeleton:
 class Motion:
     """One looping clip. Values have a row per frame; the frame that closes the loop is implied."""
 
-    def __init__(self, skeleton: Skeleton, seconds: float, frames: int, beats: float = 1) -> None:
+    def __init__(self, skeleton: Skeleton, seconds: float, frames: int, beats: float,
+                 start: float = 0) -> None:
+        """Time is counted in `beats` to the loop, and the first frame is at the beat `start`."""
         self.skeleton, self.seconds, self.frames, self.beats = skeleton, seconds, frames, beats
-        self.beat = floats(np.arange(frames) * beats / frames)
+        self.beat = floats((start + np.arange(frames) * beats / frames) % beats)
         self.turns: dict[str, Floats] = {}
         self.moves: dict[str, Floats] = {}
         self.face: dict[str, Floats] = {}
