@@ -38,13 +38,15 @@ SKELETON = Skeleton([
 def robe(low: bool) -> Part:
     sides = 5 if low else 14
     points = rings([(0, y, z, wide, deep) for y, z, wide, deep in (
-        (1.04, 0, 0, 0), (0.9, 0, 0.18, 0.115), (WAIST, 0, 0.135, 0.11), (0.52, -0.015, 0.175, 0.15),
-        (0.32, -0.01, 0.2, 0.185), (0.14, -0.05, 0.25, 0.3), (0, -0.11, 0.35, 0.44),
-        (0, -0.11, 0, 0))], sides)
-    if not low:
+        (1.04, 0, 0, 0), (0.9, 0, 0.18, 0.115), (WAIST, 0, 0.135, 0.11),
+        (0.52, -0.015, 0.175, 0.15), (0.32, -0.01, 0.2, 0.185), (0.14, -0.05, 0.25, 0.3),
+        (0, -0.11, 0.35, 0.44), (0, -0.11, 0, 0))], sides)
+    if low:
+        points *= (0.9, 1, 0.9)
+    else:
         folds = floats((0, 0, 0, 0.04, 0.08, 0.1, 0.09, 0))[:, None] * np.cos(7 * around(sides))
         points *= vectors(1 + folds, 1, 1 + 0.7 * folds)
-    part = sheet("robe", points * (0.9, 1, 0.9) if low else points, (0, 1, 3, 6, 7) if low else None)
+    part = sheet("robe", points, (0, 1, 3, 6, 7) if low else None)
     return part.weighted(SKELETON.chain(part.mesh.positions[:, 1], "floor", {
         "hips": (0.05, 0.55), "chest": (0.58, 0.9)}))
 
@@ -119,9 +121,9 @@ def kneel() -> Motion:
     m.turn("chest", euler(11 + 3.5 * m.wave(2, 0.2), z=1.5 * m.wave(4, 1.5)))
     m.turn("head", euler(4 + 4 * m.wave(2, 0.42), 3 * m.wave(4, 1.8)))
     for side in "LR":
-        m.turn(f"arm.{side}", euler(-42 - 3 * m.wave(2, 0.35), z=6) @ euler(y=-37))
+        m.turn(f"arm.{side}", euler(-42 - 3 * m.wave(2, 0.35), z=6) @ euler(y=-42))
         m.turn(f"forearm.{side}", euler(-86))
-        m.turn(f"hand.{side}", euler(-32, z=36))
+        m.turn(f"hand.{side}", euler(-32, z=38))
     return m
 
 

@@ -121,8 +121,9 @@ def fingers() -> list[Part]:
     down = digit[..., 1].ravel()
     weights = SKELETON.chain(down, "hand.L", {"fingers.L": (0.02, -0.02),
                                               "fingertips.L": (-0.02, -0.06)})
-    parts = [sheet("finger", on_arm(digit * size @ euler(-fan).T + (0, KNUCKLES, z)))
-             .weighted(weights) for z, fan, size in ((-0.039, -13, 0.9), (0, 0, 1.05), (0.039, 11, 1))]
+    shapes = [digit * size @ euler(-fan).T + (0, KNUCKLES, z)
+              for z, fan, size in ((-0.039, -13, 0.9), (0, 0, 1.05), (0.039, 11, 1))]
+    parts = [sheet("finger", on_arm(shape)).weighted(weights) for shape in shapes]
     thumb = digit @ euler(-55, z=-15).T + (-0.006, WRIST - 0.045, 0.038)
     weights = SKELETON.chain(down, "hand.L", {"thumb.L": (0.03, -0.02)})
     return [*parts, sheet("finger", on_arm(thumb)).weighted(weights)]
@@ -196,4 +197,4 @@ def lantern(low: bool) -> list[Part]:
     angle = around(8)[:, None]
     spoke = vectors(0, np.cos(angle), np.sin(angle))
     hoop = spoke * (0.038 + 0.006 * np.cos(around(3)))[:, None] + vectors(0.006 * np.sin(around(3)))
-    return [sheet("lantern", points), sheet("brass", hoop[::-1] + (0, -0.036, 0))]
+    return [sheet("lantern", points), sheet("brass", hoop + (0, -0.036, 0))]

@@ -62,7 +62,7 @@ def follow_through(m: Motion, wag: float, period: float, breeze: float = 0) -> M
     for index, (name, ring) in enumerate(TAIL_JOINTS.items()):
         swish = wag * m.wave(period, index * period / 9)
         m.turn(name, euler(y=swish + 21) if index < 2 else euler(z=swish + 7))
-        m.trail(name, TAIL[ring + 2, :3] - TAIL[ring, :3], 4.2, 0.55, limit=24)
+        m.trail(name, TAIL[ring + 2, :3] - TAIL[ring, :3], 5, 0.8, limit=22)
     for side, mirror in SIDES.items():
         m.trail(f"ear.{side}", mirror * (0.1, 0.17, 0), 5.5, 0.35, limit=26)
     for index, name in enumerate(("scarf1", "scarf2")):
@@ -83,7 +83,7 @@ def walk() -> Motion:
     """A jaunty stride on the spot, at 0.77 m/s. The left heel strikes on beat 0, the right on 1."""
     m = Motion(RIG, 1, 30, beats=2)
     stance, stride = 1.15, 0.44
-    trunk(m, vectors(0.02 * m.wave(2, 0.6), -0.026 + 0.02 * m.wave(1, 0.62), 0.01),
+    trunk(m, vectors(0.02 * m.wave(2, 0.6), -0.033 + 0.02 * m.wave(1, 0.62), 0.01),
           hips=vectors(4, -11 * m.wave(2), 5 * m.wave(2, 0.45)),
           chest=vectors(4 + 2.5 * m.wave(1, 0.3), 11 * m.wave(2, 0.08), -3.5 * m.wave(2, 0.55)),
           head=vectors(-4 + 3 * m.wave(1, 0.42), 3 * m.wave(2, 0.2), 3.5 * m.wave(2, 0.9)))
@@ -109,7 +109,8 @@ def idle() -> Motion:
     look = {0: (0, 0, 3), 0.6: (-1, 3, 4), 0.95: (5, 36, -7), 1.9: (8, 42, -11), 2.15: (6, 5, 0),
             2.45: (-12, -33, 5), 3.5: (-15, -38, 9), 3.95: (2, -2, 1)}
     head = m.keys(look).T
-    trunk(m, vectors(0.032 * weight, -0.017 + 0.004 * breath, 0), vectors(0, 5 * weight, 5 * weight),
+    trunk(m, vectors(0.032 * weight, -0.017 + 0.004 * breath, 0),
+          vectors(0, 5 * weight, 5 * weight),
           vectors(-2 - 2 * breath, 0, -3 * weight) + 0.25 * m.keys(look, lag=0.15).T, head)
     tap = m.pulse(2.7, 4.1, 0.2) * (0.5 + 0.5 * m.wave(0.5, 0.45))
     leg(m, "L", 0.135, 0, 0.03, -20 * tap, 18)
@@ -167,7 +168,7 @@ def dance_legs(m: Motion, heading: Floats) -> None:
 
 def dance_arms(m: Motion) -> None:
     arm(m, "R", *m.keys({  # swing, out, roll, bend, twist, flex, curl
-        0: (10, 42, 10, 85, -20, 10, 55), 1: (-35, 78, 10, 22, -20, -35, 5),
+        0: (10, 42, 10, 85, -20, 10, 55), 1: (-12, 84, 10, 22, -20, -35, 5),
         2: (0, 40, 0, 80, -20, 10, 65), 3: (20, 82, 70, 88, 20, 20, 80),
         3.7: (15, 55, 50, 100, 0, 0, 40), 4.4: (12, 104, 80, 42, 20, -25, 8),
         5: (12, 92, 80, 62, -150, -10, 14), 5.5: (12, 106, 80, 36, 20, -25, 5),
@@ -189,9 +190,10 @@ def dance() -> Motion:
     m = Motion(RIG, 5.5, 132, beats=12, start=11)
     heading = 360 * smoothstep(0, 1, np.clip((m.beat - 8.4) / 1.4, 0, 1))
     shift = m.keys({
-        0: (0.02, -0.1, 0), 0.5: (0.07, -0.03, 0), 1: (0.075, -0.025, -0.03), 1.5: (0.05, -0.035, 0),
-        2: (-0.01, -0.11, 0), 2.5: (-0.07, -0.03, 0), 3: (-0.075, -0.025, -0.03),
-        3.5: (-0.04, -0.035, 0), 4.1: (0.07, -0.11, 0), 4.55: (0.05, -0.04, 0),
+        0: (0.02, -0.1, 0), 0.5: (0.07, -0.03, 0), 1: (0.075, -0.025, -0.03),
+        1.5: (0.05, -0.035, 0), 2: (-0.01, -0.11, 0), 2.5: (-0.07, -0.03, 0),
+        3: (-0.075, -0.025, -0.03), 3.5: (-0.04, -0.035, 0),
+        4.1: (0.07, -0.11, 0), 4.55: (0.05, -0.04, 0),
         5.05: (-0.09, -0.1, 0), 5.5: (0, -0.04, 0), 6.05: (0.09, -0.1, 0), 6.5: (0, -0.04, 0),
         7.05: (-0.09, -0.1, 0), 7.6: (0.04, -0.04, 0), 8.15: (0.02, -0.19, -0.04),
         8.5: (0, 0.01, 0), 8.8: (0, 0.17, 0), 9.1: (0, 0.22, 0), 9.4: (0, 0.17, 0), 9.7: (0, 0, 0),

@@ -1,4 +1,4 @@
-"""The dancer's head, and the morph targets of the face. Shapes are given about the head's centre."""
+"""The dancer's head and the face's morph targets. Shapes are given about the head's centre."""
 
 from __future__ import annotations
 
@@ -140,8 +140,8 @@ def tufts() -> list[Part]:
     places = (
         ((0.156, -0.032, 0.026), 8, 0.92), ((0.15, -0.052, 0.03), -14, 1.08),
         ((0.132, -0.072, 0.03), -34, 0.92))
-    return [sheet("tuft", lock * size @ euler(z=tilt).T + at + HEAD).softened(HEAD - (0, 0, 0.1), 0.6)
-            for at, tilt, size in places]
+    return [sheet("tuft", lock * size @ euler(z=tilt).T + at + HEAD)
+            .softened(HEAD - (0, 0, 0.1), 0.6) for at, tilt, size in places]
 
 
 def cap(low: bool) -> Part:

@@ -67,10 +67,11 @@ def markings(c: Canvas) -> None:
     c.coat(cheek * smoothstep(-0.03, -0.015, z + 2 * ragged), CREAM)
     socket = np.hypot((x - EYE[0] - 0.004) / EYE_SIZE[0], (y - EYE[1] + 0.004) / EYE_SIZE[1])
     tear = within(np.abs(x - 0.088 + 0.28 * y) + ragged, 0.017, 0.006)
-    tear *= between(y, -0.085, -0.005, 0.02)
+    tear *= between(y, -0.08, -0.005, 0.015)
     c.coat(np.maximum(0.4 * within(socket, 1.1, 0.25), 0.85 * tear) * (z > 0.04), RUST)
     muzzle = within(np.hypot(x * 0.86, y + 0.088) + 0.5 * ragged, 0.08, 0.003)
-    c.coat(muzzle * smoothstep(0, 0.05, z), CREAM)
+    chin = within(y + ragged, -0.098, 0.004)
+    c.coat(np.maximum(muzzle, chin) * smoothstep(-0.03, -0.015, z + 2 * ragged), CREAM)
     c.emboss(fur * smoothstep(3.5, 7, c.ring), 0.0011, 0.045)
     for dot_x, dot_y in (0.04, -0.05), (0.054, -0.043), (0.055, -0.057):
         c.coat(0.6 * within(np.hypot(x - dot_x, y - dot_y), 0.002) * (z > 0.1), RUST)
@@ -120,7 +121,8 @@ def ear(c: Canvas) -> None:
     c.coat(smoothstep(0.04, 0.17, y), DARK)
     c.coat(within(side, 0.3, 0.012), CREAM)
     c.coat(within(side + 0.07 * smoothstep(0.1, 0.2, y), 0.14, 0.015) * (y < 0.185), "6e2a22")
-    c.coat(within(side, 0.2, 0.02) * within(np.hypot(x, y * 0.6) + 0.014 * fur, 0.046, 0.004), CREAM)
+    wisps = within(np.hypot(x, y * 0.6) + 0.014 * fur, 0.046, 0.004)
+    c.coat(within(side, 0.2, 0.02) * wisps, CREAM)
     c.coat(smoothstep(0.05, 0.02, y + 0.01 * fur), FUR)
     c.emboss(fur, 0.0015, 0.04)
 
@@ -153,7 +155,8 @@ def torso(c: Canvas) -> None:
     c.coat(between(y, 0.668, 0.712, 0.001) * (c.ring > 8.5), "5c3020", 0.45, 0.003)
     stitches(c, y - 0.675, c.u * 0.75, "c89860")
     buckle = np.maximum(x - 0.011, np.abs(y - 0.689)) + ~front
-    c.coat(between(buckle, 0.012, 0.024, 0.001), GOLD, 0.05, 0.004 + 0.003 * dome(buckle - 0.018, 0.007))
+    frame = between(buckle, 0.012, 0.024, 0.001)
+    c.coat(frame, GOLD, 0.05, 0.004 + 0.003 * dome(buckle - 0.018, 0.007))
     neckline = np.where(front, (x - 0.5 * (y - 0.845)) * 0.9, 1)
     hem = y - 0.716 - front * np.maximum(0.03 - 0.9 * x, 0)
     armhole = np.hypot(x - 0.15, (y - 0.935) * 0.75) - 0.058
@@ -257,8 +260,9 @@ def brass(c: Canvas) -> None:
 
 def lantern(c: Canvas) -> None:
     brass(c)
-    c.emboss(-within(np.hypot(stripes(c.u + 1 / 12, 1 / 6) * 6, c.ring - 2.55), 0.16, 0.04), 0.002, 0.8)
     pane = stripes(c.u, 1 / 6) * 6
+    vents = within(np.hypot(pane - 0.5, c.ring - 2.55), 0.16, 0.04)
+    c.emboss(-vents, 0.002, 0.8)
     glass = between(c.ring, 4.1, 5.9) * smoothstep(0.07, 0.1, pane)
     c.coat(glass, "ff9c28", 0.05, -0.002)
     c.coat(glass * within(np.hypot(pane - 0.5, (c.ring - 5.1) * 0.5), 0.25, 0.25), "fffad0")
