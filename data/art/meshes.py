@@ -25,7 +25,7 @@ def length(vectors: ArrayLike) -> Floats:
 
 
 def unit(vectors: ArrayLike) -> Floats:
-    return floats(vectors) / np.maximum(length(vectors), 1e-20)[..., None]
+    return floats(floats(vectors) / np.maximum(length(vectors), 1e-20)[..., None])
 
 
 def cross(a: ArrayLike, b: ArrayLike) -> Floats:

@@ -123,7 +123,7 @@ def openness(points: Floats, normals: Floats, blockers: Mesh) -> Floats:
         facing = np.maximum(normals @ toward, 0)
         seen += facing * (near[:, 0] + 0.7 > depth[near[:, 1].astype(int), near[:, 2].astype(int)])
         total += facing
-    return seen / total
+    return floats(seen / total)
 
 
 def neighbours(picture: Floats) -> Floats:
@@ -138,7 +138,7 @@ def spread(picture: Floats, filled: NDArray[np.bool_], steps: int) -> Floats:
         count = neighbours(known)
         picture = picture + (1 - known) * neighbours(picture) / np.maximum(count, 1)
         known = floats(known + count > 0)
-    return picture + (1 - known) * picture[filled].mean(axis=0)
+    return floats(picture + (1 - known) * picture[filled].mean(axis=0))
 
 
 def ambient_shade(surface: Floats, shaded: NDArray[np.bool_], blockers: Mesh) -> Floats:

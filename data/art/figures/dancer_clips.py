@@ -150,20 +150,22 @@ def wave() -> Motion:
 def dance_legs(m: Motion, heading: Floats) -> None:
     stand, wide = (0.11, 0, 0, 0, 14), (0.2, 0, 0, 0, 22)  # out, lift, ahead, pitch, splay
     tucked = (0.07, 0.3, -0.06, 45, 8)
-    leg(m, "R", *m.keys({
+    right = m.keys({
         0: stand, 0.15: stand, 0.55: (0.11, 0.16, 0.03, 30, 22), 1: (0.27, 0.27, 0.34, -46, 36),
         1.45: (0.14, 0.13, 0.08, 18, 24), 1.85: stand, 4.5: stand, 4.75: (0.17, 0.06, 0, 15, 18),
         5: wide, 5.4: wide, 6: (0.2, 0, 0, 30, 32), 6.6: wide, 7.4: wide,
         7.7: (0.16, 0.06, 0, 15, 18), 8: stand, 8.3: stand, 8.5: (0.11, 0, 0, 38, 14),
-        9.1: tucked, 9.7: (0.11, 0, 0, 30, 14), 9.9: stand}), heading=heading)
+        9.1: tucked, 9.7: (0.11, 0, 0, 30, 14), 9.9: stand})
     heel = (0.27, 0, 0.14, -36, 36)
-    leg(m, "L", *m.keys({
+    left = m.keys({
         0: stand, 2.15: stand, 2.55: (0.11, 0.16, 0.03, 30, 22), 3: (0.27, 0.27, 0.34, -46, 36),
         3.45: (0.18, 0.13, 0.08, 18, 26), 3.9: wide, 4.4: wide, 5: (0.2, 0, 0, 30, 32), 5.6: wide,
         6.4: wide, 7: (0.2, 0, 0, 30, 32), 7.6: wide, 8.3: wide, 8.5: (0.2, 0, 0, 38, 22),
         9.1: (0.12, 0.36, -0.14, 65, 20), 9.7: (0.15, 0, 0, 30, 18), 9.9: (0.15, 0, 0, 0, 18),
         10.1: (0.15, 0, 0, 0, 18), 10.35: (0.2, 0.07, 0.07, 0, 26), 10.6: heel, 11.3: heel,
-        11.65: (0.18, 0.07, 0.06, 5, 22)}), heading=heading)
+        11.65: (0.18, 0.07, 0.06, 5, 22)})
+    for side, (out, lift, ahead, pitch, splay) in ("L", left), ("R", right):
+        leg(m, side, out, lift, ahead, pitch, splay, heading)
 
 
 def dance_arms(m: Motion) -> None:

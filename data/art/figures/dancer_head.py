@@ -79,7 +79,7 @@ def skull(low: bool) -> Part:
 def disc(radii: ArrayLike, sides: int) -> Floats:
     """Circles in the XY plane that wind so as to face +Z."""
     circle = np.column_stack([-np.sin(around(sides)), np.cos(around(sides))])
-    return floats(radii)[:, None, None] * circle
+    return floats(floats(radii)[:, None, None] * circle)
 
 
 def eye(side: str) -> Part:

@@ -70,7 +70,7 @@ def markings(c: Canvas) -> None:
     tear *= between(y, -0.08, -0.005, 0.015)
     c.coat(np.maximum(0.4 * within(socket, 1.1, 0.25), 0.85 * tear) * (z > 0.04), RUST)
     muzzle = within(np.hypot(x * 0.86, y + 0.088) + 0.5 * ragged, 0.08, 0.003)
-    chin = within(y + ragged, -0.098, 0.004)
+    chin = within(y + ragged, -0.085, 0.004)
     c.coat(np.maximum(muzzle, chin) * smoothstep(-0.03, -0.015, z + 2 * ragged), CREAM)
     c.emboss(fur * smoothstep(3.5, 7, c.ring), 0.0011, 0.045)
     for dot_x, dot_y in (0.04, -0.05), (0.054, -0.043), (0.055, -0.057):

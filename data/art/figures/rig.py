@@ -127,7 +127,7 @@ class Motion:
         It never overshoots, so that a foot stays put between equal keys. `lag` delays components.
         """
         times = np.concatenate([floats(list(table)) + self.beats * k for k in (-1, 0, 1)])
-        values = np.tile(floats(list(table.values())).reshape(len(table), -1).T, 3)
+        values = np.tile(np.array(list(table.values())).reshape(len(table), -1).T, 3)
         curves = []
         for value, delay in zip(values, np.ones(len(values)) * floats(lag)):
             steps = np.diff(value) / np.diff(times)
