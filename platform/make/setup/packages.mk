@@ -6,6 +6,7 @@ NEEDS_run := $(BASICS)
 NEEDS_test := $(BASICS) test
 NEEDS_packages := $(NEEDS_test)
 NEEDS_bench := $(BASICS) bench scenes
+NEEDS_art := scenes art
 NEEDS_typecheck := $(NEEDS_test) bench clang
 NEEDS_lint := $(NEEDS_typecheck) lint scenes
 NEEDS_check-cross := $(BASICS) cross $(CROSS_TARGETS)
