@@ -166,6 +166,8 @@ typedef struct fx_scene_info {
     int warning_count;
     const char *const *warnings; /* a line for each thing that is ignored or missing */
     bool is_lone_model;          /* no camera or setting of its own: a viewer may add a floor */
+    bool moves;                  /* even with no clip playing */
+    double seconds;              /* after which that motion repeats; 0 if it never does */
 } fx_scene_info;
 
 /* Returns NULL and fills `err`, naming the file and the cause. Keeps no pointer to `desc`. */

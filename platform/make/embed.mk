@@ -5,7 +5,7 @@ EMBED_FILES := $(sort $(shell find data -type f ! -name '.*' ! -name '*.py' ! -n
                  ! -name '*.sh' ! -name '*.md' ! -path '*/.*' 2>/dev/null))
 APP_OBJECTS += $(EMBED_FILES:data/%=$(BUILD)/embed/%.o) $(BUILD)/embed/index.o
 embed_symbol = builtin_$(subst /,__,$(subst .,_,$(subst -,_,$(1))))
-EMBED_SYMBOLS := $(call embed_symbol,$(EMBED_FILES:data/%=%))
+EMBED_SYMBOLS := $(foreach file,$(EMBED_FILES:data/%=%),$(call embed_symbol,$(file)))
 
 EMBED_INDEX := $(EMBED_SYMBOLS:%=extern const builtin_file %;) \
                const builtin_file *const builtin_files[] = {$(EMBED_SYMBOLS:%=&%,) NULL};

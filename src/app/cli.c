@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "app/text.h"
+#include "app/viewer/viewer.h"
 
 enum { EXIT_OK, EXIT_BAD_INPUT, EXIT_BAD_COMMAND_LINE };
 
@@ -50,6 +50,8 @@ static void print_help(const command *only)
             printf("  fixel %-24s %s\n", c->usage, c->summary);
     puts("\nFILE is a model, a scene file (.ini), or the name of a built-in scene.");
     options_print_help(only ? only->groups | OPTIONS_GENERAL : ~0u);
+    if (only && (only->groups & OPTIONS_WINDOW))
+        viewer_print_keys();
 }
 
 static void print_version(void)

@@ -5,11 +5,13 @@
 
 #include "app/text.h"
 
-static const char *view_name(int index)
+const settings default_settings = {.width = 1280, .height = 720, .fps = 30};
+
+const char *view_name(int view)
 {
     static const char *const names[FX_VIEW_COUNT + 1] = {"lit", "albedo", "normal", "depth",
                                                          "stencil"};
-    return names[index];
+    return names[view];
 }
 
 static const char *tonemap_name(int index)
@@ -115,10 +117,24 @@ void append_shell_word(char *text, size_t size, const char *word)
     append(text, size, "'");
 }
 
-static void print_value(const option_def *o, const settings *s, char *text, size_t size)
+bool option_set(const option_def *o, settings *s, const char *text, fx_error *err)
+{
+    return o->type->parse((option_value){o, s, (char *)s + o->offset}, text, err);
+}
+
+static void print_value(const option_def *o, const settings *s, char text[MAX_OPTION_TEXT])
 {
     text[0] = '\0';
-    o->type->print((option_value){o, s, (char *)s + o->offset}, text, size);
+    o->type->print((option_value){o, s, (char *)s + o->offset}, text, MAX_OPTION_TEXT);
+}
+
+bool option_differs(const option_def *o, const settings *s, const settings *base,
+                    char value[MAX_OPTION_TEXT])
+{
+    char base_value[MAX_OPTION_TEXT];
+    print_value(o, s, value);
+    print_value(o, base, base_value);
+    return strcmp(value, base_value) != 0;
 }
 
 void options_describe(const settings *s, const settings *base, char *text, size_t size)
@@ -126,10 +142,8 @@ void options_describe(const settings *s, const settings *base, char *text, size_
     for (const option_def *o = options; o < options + option_count; o++) {
         if (!(o->group & OPTIONS_PICTURE))
             continue;
-        char value[256], base_value[256];
-        print_value(o, s, value, sizeof value);
-        print_value(o, base, base_value, sizeof base_value);
-        bool is_needed = strcmp(value, base_value) != 0;
+        char value[MAX_OPTION_TEXT];
+        bool is_needed = option_differs(o, s, base, value);
         if (o->group == OPTIONS_CAMERA) /* a lens value of 0 means that it is not in use */
             is_needed = s->shot.has_camera && strcmp(value, "0") != 0;
         if (is_needed) {

@@ -6,6 +6,7 @@
 #include "fixel.h"
 
 #define MAX_OPTIONS 96
+#define MAX_OPTION_TEXT 128
 
 typedef struct settings {
     const fx_scene_info *scene; /* NULL until one is loaded */
@@ -64,6 +65,16 @@ struct option_def {
 
 extern const option_def options[];
 extern const int option_count;
+extern const settings default_settings;
+
+const char *view_name(int view); /* NULL after the last */
+
+/* The message says what was expected. */
+bool option_set(const option_def *o, settings *s, const char *text, fx_error *err);
+
+/* Writes the option's value in `s`, and tells whether that in `base` is another. */
+bool option_differs(const option_def *o, const settings *s, const settings *base,
+                    char value[MAX_OPTION_TEXT]);
 
 /* A command line. Its options are kept as text, because most of their defaults come from the scene:
  * they are parsed once to check them, and again over each scene that is loaded. */

@@ -10,8 +10,6 @@
 /* What getopt_long returns for options[0]; smaller codes are letters. */
 enum { FIRST_CODE = 256, CODE_WORD = 1 };
 
-static const settings default_settings = {.width = 1280, .height = 720, .fps = 30};
-
 static int index_of_code(int code)
 {
     for (int i = 0; i < option_count; i++)
@@ -96,7 +94,7 @@ bool request_apply(const request *r, unsigned groups, settings *s, fx_error *err
         if (!r->given[i] || !(o->group & groups))
             continue;
         fx_error cause;
-        if (!o->type->parse((option_value){o, s, (char *)s + o->offset}, r->given[i], &cause))
+        if (!option_set(o, s, r->given[i], &cause))
             return fx_fail(err, FX_BAD_ARGUMENT, "--%s '%.80s': %s", o->name, r->given[i],
                            cause.message);
         if (o->group == OPTIONS_CAMERA)

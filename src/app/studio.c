@@ -8,19 +8,19 @@
 
 static uint64_t read_clock(void *user)
 {
-    (void)user;
-    return clock_now();
+    const studio *s = user;
+    return s->is_timing ? clock_now() : 0;
 }
 
 bool studio_open(studio *s, const request *r, bool times_stages, fx_error *err)
 {
-    *s = (studio){.request = r};
+    *s = (studio){.request = r, .is_timing = times_stages};
     s->pool = thread_pool_create(r->settings.threads ? r->settings.threads : cpu_count(), err);
     if (!s->pool)
         return false;
     fx_renderer_desc desc = {.isa = r->settings.isa,
                              .jobs = thread_pool_jobs(s->pool),
-                             .clock = {.nanoseconds = times_stages ? read_clock : NULL}};
+                             .clock = {times_stages ? read_clock : NULL, s}};
     s->renderer = fx_renderer_create(&desc, err);
     if (s->renderer && studio_load(s, r->file ? r->file : DEFAULT_SCENE, OPTIONS_PICTURE, err))
         return true;
@@ -39,7 +39,8 @@ void studio_close(studio *s)
 
 static fx_scene *load_scene(studio *s, const char *file, sources *read, fx_error *err)
 {
-    fx_scene_desc desc = {file, sources_files(read), thread_pool_jobs(s->pool)};
+    fx_scene_desc desc = {
+        .path = file, .files = sources_files(read), .jobs = thread_pool_jobs(s->pool)};
     builtin_scene builtin;
     if (!file_exists(file) && builtin_scene_named(file, &builtin)) {
         desc.path = builtin.path;

@@ -12,6 +12,7 @@
 
 typedef struct studio {
     const request *request;
+    bool is_timing; /* stages, if it was opened to; it costs a little */
     thread_pool *pool;
     fx_renderer *renderer;
     fx_scene *scene;

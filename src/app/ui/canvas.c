@@ -1,0 +1,185 @@
+#include "app/ui/canvas.h"
+
+#include <math.h>
+#include <string.h>
+
+bool rect_contains(rect r, int x, int y)
+{
+    return x >= r.x && x < r.x + r.width && y >= r.y && y < r.y + r.height;
+}
+
+rect rect_overlap(rect a, rect b)
+{
+    int x = max_int(a.x, b.x), y = max_int(a.y, b.y);
+    return (rect){x, y, max_int(min_int(a.x + a.width, b.x + b.width) - x, 0),
+                  max_int(min_int(a.y + a.height, b.y + b.height) - y, 0)};
+}
+
+rect rect_inset(rect r, int x, int y)
+{
+    return (rect){r.x + x, r.y + y, r.width - 2 * x, r.height - 2 * y};
+}
+
+rect rect_cut_left(rect *r, int width)
+{
+    r->x += width;
+    r->width -= width;
+    return (rect){r->x - width, r->y, width, r->height};
+}
+
+rect rect_cut_right(rect *r, int width)
+{
+    r->width -= width;
+    return (rect){r->x + r->width, r->y, width, r->height};
+}
+
+rect rect_cut_top(rect *r, int height)
+{
+    r->y += height;
+    r->height -= height;
+    return (rect){r->x, r->y - height, r->width, height};
+}
+
+rect rect_cut_bottom(rect *r, int height)
+{
+    r->height -= height;
+    return (rect){r->x, r->y + r->height, r->width, height};
+}
+
+canvas canvas_on(const fx_target *target, int scale)
+{
+    return (canvas){*target, scale, {0, 0, target->width / scale, target->height / scale}};
+}
+
+static rect to_pixels(const canvas *c, rect r)
+{
+    return (rect){r.x * c->scale, r.y * c->scale, r.width * c->scale, r.height * c->scale};
+}
+
+static rect pixel_clip(const canvas *c)
+{
+    if (!c->target.pixels)
+        return (rect){0};
+    return rect_overlap(to_pixels(c, c->clip), (rect){0, 0, c->target.width, c->target.height});
+}
+
+/* Red and blue are mixed in one multiplication: each product has 16 bits to itself. */
+static void fill_pixels(const canvas *c, rect r, color ink)
+{
+    r = rect_overlap(r, pixel_clip(c));
+    uint32_t weight = (ink >> 24) + (ink >> 31), rest = 256 - weight;
+    uint32_t red_blue = (ink & 0xff00ff) * weight, green = (ink & 0xff00) * weight;
+    for (int y = r.y; y < r.y + r.height && r.width > 0; y++) {
+        uint32_t *p = c->target.pixels + (ptrdiff_t)y * c->target.pitch + r.x;
+        for (int x = 0; x < r.width; x++)
+            p[x] = 0xff000000 | (((p[x] & 0xff00ff) * rest + red_blue) >> 8 & 0xff00ff) |
+                   (((p[x] & 0xff00) * rest + green) >> 8 & 0xff00);
+    }
+}
+
+void canvas_fill(const canvas *c, rect r, color ink)
+{
+    fill_pixels(c, to_pixels(c, r), ink);
+}
+
+/* One row, `depth` pixels from the top or bottom edge, with smooth ends. */
+static void fill_corner_row(const canvas *c, rect row, int depth, int radius, color ink)
+{
+    for (int x = 0; x < radius; x++) {
+        double dx = radius - x - 0.5, dy = radius - depth - 0.5;
+        double cover = fmin(fmax(radius + 0.5 - sqrt(dx * dx + dy * dy), 0), 1);
+        color faded = (color)((ink >> 24) * cover) << 24 | (ink & 0xffffff);
+        fill_pixels(c, rect_cut_left(&row, 1), faded);
+        fill_pixels(c, rect_cut_right(&row, 1), faded);
+    }
+    fill_pixels(c, row, ink);
+}
+
+void canvas_fill_rounded(const canvas *c, rect r, int radius, color ink)
+{
+    if (!c->target.pixels)
+        return;
+    r = to_pixels(c, r);
+    radius = min_int(radius * c->scale, min_int(r.width, r.height) / 2);
+    for (int depth = 0; depth < radius; depth++) {
+        fill_corner_row(c, rect_cut_top(&r, 1), depth, radius, ink);
+        fill_corner_row(c, rect_cut_bottom(&r, 1), depth, radius, ink);
+    }
+    fill_pixels(c, r, ink);
+}
+
+void canvas_outline(const canvas *c, rect r, color ink)
+{
+    canvas_fill(c, rect_cut_top(&r, 1), ink);
+    canvas_fill(c, rect_cut_bottom(&r, 1), ink);
+    canvas_fill(c, rect_cut_left(&r, 1), ink);
+    canvas_fill(c, rect_cut_right(&r, 1), ink);
+}
+
+/* Steps along the longer axis, `u`, over just the part that the clip leaves. */
+void canvas_line(const canvas *c, double x0, double y0, double x1, double y1, color ink)
+{
+    rect clip = pixel_clip(c);
+    bool is_steep = fabs(y1 - y0) > fabs(x1 - x0);
+    double u0 = (is_steep ? y0 : x0) * c->scale, u1 = (is_steep ? y1 : x1) * c->scale;
+    double v0 = (is_steep ? x0 : y0) * c->scale, v1 = (is_steep ? x1 : y1) * c->scale;
+    double slope = u1 == u0 ? 0 : (v1 - v0) / (u1 - u0);
+    double first = fmax(fmin(u0, u1), is_steep ? clip.y : clip.x);
+    double last = fmin(fmax(u0, u1), is_steep ? clip.y + clip.height : clip.x + clip.width);
+    if (!isfinite(u0 + u1 + v0 + v1) || first > last)
+        return;
+    for (int u = (int)first; u <= (int)last; u++) {
+        double across = floor(v0 + (u - u0) * slope + 0.5);
+        int v = (int)fmin(fmax(across, -1e6), 1e6) - c->scale / 2;
+        fill_pixels(c, is_steep ? (rect){v, u, c->scale, 1} : (rect){u, v, 1, c->scale}, ink);
+    }
+}
+
+/* Returns where the next glyph would go. */
+static int draw_glyphs(const canvas *c, int x, int y, const char *text, const char *end, color ink)
+{
+    while (text < end) {
+        glyph g = font_next(&text);
+        for (int row = 0; row < FONT_HEIGHT; row++)
+            for (int column = 0; g.rows[row] >> column; column++)
+                if (g.rows[row] >> column & 1)
+                    canvas_fill(c, (rect){x + column, y + row, 1, 1}, ink);
+        x += g.advance;
+    }
+    return x;
+}
+
+void canvas_text(const canvas *c, rect box, alignment align, color ink, const char *text)
+{
+    static const char ellipsis[] = SYMBOL_ELLIPSIS;
+    if (!c->target.pixels)
+        return;
+    int y = box.y + (box.height - FONT_CAP_HEIGHT) / 2 - FONT_CAP_TOP;
+    const char *end = font_fit(text, box.width);
+    if (!*end) {
+        draw_glyphs(c, box.x + (box.width - font_width(text)) * (int)align / 2, y, text, end, ink);
+        return;
+    }
+    end = font_fit(text, box.width - font_width(ellipsis) - 1);
+    int x = draw_glyphs(c, box.x, y, text, end, ink);
+    draw_glyphs(c, x, y, ellipsis, ellipsis + strlen(ellipsis), ink);
+}
+
+void canvas_picture(const canvas *c, rect r, const fx_target *picture)
+{
+    r = to_pixels(c, r);
+    rect seen = rect_overlap(r, pixel_clip(c));
+    for (int y = seen.y; y < seen.y + seen.height && seen.width > 0; y++) {
+        ptrdiff_t row = (ptrdiff_t)((int64_t)(y - r.y) * picture->height / r.height);
+        const uint32_t *from = picture->pixels + row * picture->pitch;
+        uint32_t *to = c->target.pixels + (ptrdiff_t)y * c->target.pitch + seen.x;
+        if (r.width == picture->width) {
+            memcpy(to, from + (seen.x - r.x), (size_t)seen.width * sizeof *to);
+            continue;
+        }
+        uint32_t step_q16 = ((uint32_t)picture->width << 16) / (uint32_t)r.width;
+        uint32_t at_q16 = (uint32_t)(seen.x - r.x) * step_q16 + step_q16 / 2;
+        for (int x = 0; x < seen.width; x++, at_q16 += step_q16)
+            to[x] = from[at_q16 >> 16];
+    }
+}

@@ -1,0 +1,62 @@
+/* Boxes, lines, text and pictures, in units of a whole number of pixels. */
+#ifndef APP_UI_CANVAS_H
+#define APP_UI_CANVAS_H
+
+#include "app/ui/font.h"
+#include "fixel.h"
+
+typedef uint32_t color; /* 0xAARRGGBB */
+
+typedef struct rect {
+    int x, y, width, height;
+} rect;
+
+typedef struct canvas {
+    fx_target target; /* with no pixels, nothing is drawn */
+    int scale;        /* pixels to a unit */
+    rect clip;        /* in units; it may reach past the target */
+} canvas;
+
+typedef enum alignment { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT } alignment;
+
+static inline int min_int(int a, int b)
+{
+    return a < b ? a : b;
+}
+
+static inline int max_int(int a, int b)
+{
+    return a > b ? a : b;
+}
+
+static inline int clamp_int(int value, int low, int high)
+{
+    return max_int(low, min_int(value, high));
+}
+
+bool rect_contains(rect r, int x, int y);
+rect rect_overlap(rect a, rect b);
+rect rect_inset(rect r, int x, int y);
+
+/* These take a strip off one side of `r`, and return it. */
+rect rect_cut_left(rect *r, int width);
+rect rect_cut_right(rect *r, int width);
+rect rect_cut_top(rect *r, int height);
+rect rect_cut_bottom(rect *r, int height);
+
+canvas canvas_on(const fx_target *target, int scale);
+
+void canvas_fill(const canvas *c, rect r, color ink);
+void canvas_fill_rounded(const canvas *c, rect r, int radius, color ink);
+void canvas_outline(const canvas *c, rect r, color ink);
+
+/* One unit thick, and placed to the pixel. The ends may be anywhere. */
+void canvas_line(const canvas *c, double x0, double y0, double x1, double y1, color ink);
+
+/* One line, centred on the box's height. What does not fit gives way to an ellipsis. */
+void canvas_text(const canvas *c, rect box, alignment align, color ink, const char *text);
+
+/* Stretches `picture` over `r`, taking the nearest pixel. */
+void canvas_picture(const canvas *c, rect r, const fx_target *picture);
+
+#endif

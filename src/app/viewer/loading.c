@@ -1,0 +1,122 @@
+/* Opening files, and opening them again when they change. */
+#include "app/viewer/parts.h"
+
+#include <string.h>
+
+#include "platform/clock.h"
+
+#define POLL_PERIOD (250 * MILLISECOND)
+
+/* What the user has changed, as option values, which mean the same in the next load. */
+typedef struct edits {
+    char values[MAX_OPTIONS][MAX_OPTION_TEXT]; /* "" if unchanged */
+} edits;
+
+void viewer_open(viewer *v, const char *file)
+{
+    snprintf(v->file_to_load, sizeof v->file_to_load, "%s", file);
+    v->has_announced_load = false;
+    viewer_notify(v, "Loading %s" SYMBOL_ELLIPSIS, base_name(file));
+}
+
+bool loading_adopt_scene(viewer *v, fx_error *err)
+{
+    studio *s = v->studio;
+    if (s->settings.scene->is_lone_model && !request_has(s->request, "floor"))
+        s->settings.shot.look.floor = true;
+    settings before = v->live;
+    v->live = s->settings;
+    if (before.width) {
+        v->live.width = before.width;
+        v->live.height = before.height;
+    }
+    snprintf(v->title, sizeof v->title, "%.200s - Fixel", base_name(s->file));
+    fx_make_printable(v->title);
+    v->is_picture_stale = true;
+    return studio_shot(s, 0, &v->live.shot, err);
+}
+
+static bool is_kept_by_name(const option_def *o)
+{
+    return o->group == OPTIONS_LOOK || o->type == &option_clip;
+}
+
+static void note_edits(const viewer *v, edits *out)
+{
+    settings base = v->studio->settings;
+    base.shot.clip = fx_scene_default_shot(v->studio->scene).clip;
+    for (int i = 0; i < option_count; i++)
+        if (!is_kept_by_name(&options[i]) ||
+            !option_differs(&options[i], &v->live, &base, out->values[i]))
+            out->values[i][0] = '\0';
+}
+
+/* One that no longer fits, such as a clip that has gone, is dropped. */
+static void restore_edits(viewer *v, const edits *kept)
+{
+    for (int i = 0; i < option_count; i++) {
+        settings changed = v->live;
+        if (kept->values[i][0] && option_set(&options[i], &changed, kept->values[i], NULL))
+            v->live = changed;
+    }
+}
+
+static bool swap_scene(viewer *v, const char *file, fx_error *err)
+{
+    bool is_reload = strcmp(file, v->studio->file) == 0;
+    fx_shot old = v->live.shot;
+    edits kept;
+    note_edits(v, &kept);
+    if (!studio_load(v->studio, file, OPTIONS_LOOK, err) || !loading_adopt_scene(v, err))
+        return false;
+    if (is_reload) {
+        restore_edits(v, &kept);
+        v->live.shot.time = old.time;
+        v->live.shot.has_camera = old.has_camera;
+        v->live.shot.camera = old.camera;
+    } else {
+        v->is_playing = true;
+        v->is_flying = false;
+    }
+    v->was_moving = false; /* the time that loading took is not played */
+    int warnings = v->live.scene->warning_count;
+    viewer_notify(v, "%s %s", is_reload ? "Reloaded" : "Opened", base_name(file));
+    if (warnings)
+        append(v->notice, sizeof v->notice, ", with %d warning%s", warnings,
+               warnings > 1 ? "s" : "");
+    studio_report_warnings(v->studio);
+    return true;
+}
+
+static void load(viewer *v, const char *file)
+{
+    const viewer_mode *mode = v->mode;
+    viewer_enter(v, NULL, NULL);
+    v->error.status = FX_OK;
+    v->notice[0] = '\0';
+    if (!swap_scene(v, file, &v->error))
+        report("%s", v->error.message);
+    viewer_enter(v, mode, &v->error);
+}
+
+void loading_update(viewer *v)
+{
+    if (v->file_to_load[0] && v->has_announced_load) {
+        char file[MAX_PATH_BYTES];
+        memcpy(file, v->file_to_load, sizeof file);
+        v->file_to_load[0] = '\0';
+        v->has_announced_load = false;
+        load(v, file);
+    } else if (!v->file_to_load[0] && v->now >= v->next_poll) {
+        v->next_poll = v->now + POLL_PERIOD;
+        if (sources_poll(&v->studio->sources))
+            viewer_open(v, v->studio->file);
+    }
+}
+
+uint64_t loading_wake_at(const viewer *v)
+{
+    if (v->file_to_load[0])
+        return v->next_frame;
+    return v->studio->sources.first ? v->next_poll : NEVER;
+}
