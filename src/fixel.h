@@ -130,6 +130,14 @@ typedef struct fx_look {
     int samples; /* a pixel, for anti-aliasing; 0 or 1: none */
 } fx_look;
 
+/* Holds every morph target of this name at one weight, whatever the clip says. */
+typedef struct fx_morph_setting {
+    const char *name;
+    float weight;
+} fx_morph_setting;
+
+typedef struct fx_bake fx_bake; /* see "Animation techniques" */
+
 typedef struct fx_shot {
     double time; /* seconds; clips loop */
     int clip;    /* index; -1: the rest pose */
@@ -138,6 +146,10 @@ typedef struct fx_shot {
     bool has_camera; /* false: the scene's camera at `time` */
     fx_camera camera;
     fx_look look;
+    int setting_count;
+    const fx_morph_setting *settings;
+    const fx_bake *bake; /* not NULL: drawn in place of the scene's meshes */
+    int crowd;           /* copies of the bake, up to FX_MAX_CROWD; 0 is 1 */
 } fx_shot;
 
 /* ---- Scenes */
@@ -149,11 +161,14 @@ typedef struct fx_scene_desc {
     fx_files files;   /* required */
     fx_jobs jobs;
     bool keep_geometry; /* in floats too, which costs memory and lets clips be baked */
+    int clip_path_count;
+    const char *const *clip_paths; /* files whose clips are added, matched by joint name */
 } fx_scene_desc;
 
 typedef struct fx_clip_info {
     const char *name; /* "" if it has none */
     double seconds;
+    bool moves; /* false: it holds one pose */
 } fx_clip_info;
 
 /* Strings and arrays live as long as the scene. Names are the file's own text. */
@@ -163,6 +178,8 @@ typedef struct fx_scene_info {
     double min[3], max[3];       /* bounds at rest */
     int clip_count;
     const fx_clip_info *clips;
+    int target_name_count;
+    const char *const *target_names; /* of morph targets, each once; a number if it has none */
     int warning_count;
     const char *const *warnings; /* a line for each thing that is ignored or missing */
     bool is_lone_model;          /* no camera or setting of its own: a viewer may add a floor */
@@ -175,7 +192,8 @@ fx_scene *fx_scene_load(const fx_scene_desc *desc, fx_error *err);
 void fx_scene_destroy(fx_scene *scene);
 const fx_scene_info *fx_scene_get_info(const fx_scene *scene);
 
-/* Time 0 of the first clip, with the scene's own look and an exposure that suits its lights. */
+/* Time 0 of the first clip (from `clip_paths`, if there are any), with the scene's own look and an
+ * exposure that suits its lights. */
 fx_shot fx_scene_default_shot(const fx_scene *scene);
 
 /* The camera that `shot` uses for a picture of this shape (width over height): its own, else the
@@ -226,6 +244,115 @@ fx_isa fx_renderer_isa(const fx_renderer *renderer);
 bool fx_render(fx_renderer *renderer, const fx_scene *scene, const fx_shot *shot,
                const fx_target *target, fx_error *err);
 const fx_stats *fx_renderer_stats(const fx_renderer *renderer); /* of the last frame */
+
+/* ---- Animation techniques
+ *
+ * A bake is one clip turned into one technique's own data. Create it, call fx_bake_step until it
+ * is done, and set it in a shot. It must not outlive its scene. */
+
+#define FX_MAX_CROWD 10000
+#define FX_BAKE_MEMORY_LIMIT ((size_t)512 << 20)
+
+typedef enum fx_technique {
+    FX_TECHNIQUE_FILE, /* as the file has it: what the others are measured against */
+    FX_TECHNIQUE_SPRITE,
+    FX_TECHNIQUE_RIGID,
+    FX_TECHNIQUE_VERTEX,
+    FX_TECHNIQUE_MORPH,
+    FX_TECHNIQUE_SKINNED,
+    FX_TECHNIQUE_COUNT,
+} fx_technique;
+
+typedef enum fx_knob {
+    FX_KNOB_ANGLES,
+    FX_KNOB_SPRITE_FPS,
+    FX_KNOB_SPRITE_SIZE,
+    FX_KNOB_BAKE_RATE,
+    FX_KNOB_BITS,
+    FX_KNOB_TARGETS,
+    FX_KNOB_WEIGHTS,
+    FX_KNOB_DUAL_QUATERNION,
+    FX_KNOB_COUNT,
+} fx_knob;
+
+typedef struct fx_knob_info {
+    const char *name, *meaning;
+    fx_technique technique;
+    int min, max;
+} fx_knob_info;
+
+const char *fx_technique_name(fx_technique technique);
+const fx_knob_info *fx_knob_get_info(fx_knob knob);
+
+typedef struct fx_bake_desc {
+    fx_technique technique;
+    int clip;
+    int knobs[FX_KNOB_COUNT]; /* 0: a default that suits the clip */
+    bool in_place;            /* take out root motion */
+    size_t memory_limit;      /* 0: FX_BAKE_MEMORY_LIMIT */
+    fx_renderer *renderer;    /* draws a sprite's pictures, during fx_bake_step */
+    const fx_look *look;      /* for those pictures; NULL: the scene's */
+} fx_bake_desc;
+
+typedef struct fx_bake_info {
+    fx_technique technique;
+    int clip;
+    double seconds;
+    int knobs[FX_KNOB_COUNT]; /* as used; 0 for other techniques' */
+    bool is_held;             /* there was root motion to take out */
+    double min[3], max[3];    /* bounds over the clip */
+    double progress;          /* 0 to 1 */
+    bool is_done;
+    int frames;   /* pictures an angle, vertex frames or key poses; else 0 */
+    size_t bytes; /* once done: all that playing needs, but for the scene's own textures */
+} fx_bake_info;
+
+/* Plans a bake, quickly. The scene must have been loaded with `keep_geometry`. FX_UNSUPPORTED says
+ * why the technique does not apply, and FX_OVER_LIMIT which knob to turn down. */
+fx_bake *fx_bake_create(const fx_scene *scene, const fx_bake_desc *desc, fx_error *err);
+bool fx_bake_step(fx_bake *bake, fx_error *err); /* a little more of the work */
+void fx_bake_destroy(fx_bake *bake);
+const fx_bake_info *fx_bake_get_info(const fx_bake *bake);
+fx_camera fx_bake_camera(const fx_bake *bake, int crowd, double aspect); /* one that frames it */
+
+/* Frees all but `bytes`. Of a bake's functions, those below then have nothing to work on. */
+void fx_bake_trim(fx_bake *bake);
+
+/* How far the vertices are from where the file's own animation has them, over the clip. */
+typedef struct fx_vertex_error {
+    double rms, worst;
+    double size; /* the longest side of the bounds, for scale */
+} fx_vertex_error;
+
+bool fx_bake_vertex_error(const fx_bake *bake, fx_vertex_error *out, fx_error *err);
+
+typedef enum fx_paint_kind { FX_PAINT_NONE, FX_PAINT_WEIGHTS, FX_PAINT_ERROR } fx_paint_kind;
+
+/* Colours the meshes by one bone's weights, or by each vertex's error. A sprite has no mesh, and
+ * stays as it is. */
+bool fx_bake_paint(fx_bake *bake, fx_paint_kind kind, int bone, fx_error *err);
+uint32_t fx_heat_color(double heat); /* 0xRRGGBB for 0 to 1, as painted */
+
+typedef struct fx_bone {
+    const char *name;
+    int parent; /* or -1 */
+    double position[3];
+} fx_bone;
+
+/* Writes up to `capacity` bones as they are at `time`, and returns how many there are. */
+int fx_bake_bones(const fx_bake *bake, double time, fx_bone *out, int capacity);
+
+/* Picture `angle * frames + frame` is in that cell, counting along the rows. Angle 0 is seen from
+ * +Z, and the next from further towards +X. */
+typedef struct fx_sprite_sheet {
+    const uint8_t *rgba; /* top row first; alpha is 0 or 255 */
+    int width, height;
+    int cell_width, cell_height, columns;
+    int angles, frames;
+    double pivot[2]; /* the ground under the figure, as a share of a cell from its top left */
+} fx_sprite_sheet;
+
+const fx_sprite_sheet *fx_bake_sprite_sheet(const fx_bake *bake); /* NULL if it has none */
 
 /* ---- Pictures */
 

@@ -119,23 +119,31 @@ static fx_placed_light place_light(const fx_light *light, const fx_affine *world
     return placed;
 }
 
+bool fx_cast_lights(const fx_cast *cast, fx_pose *pose, int spare_lights, fx_snapshot *out)
+{
+    const fx_model *model = cast->hierarchy->model;
+    *out = (fx_snapshot){.light_count = cast->light_count};
+    out->lights = FX_NEW_RAW(pose->arena, fx_placed_light, cast->light_count + spare_lights);
+    for (int i = 0; out->lights && i < cast->light_count; i++) {
+        int node = cast->light_nodes[i];
+        out->lights[i] =
+            place_light(&model->lights[model->nodes[node].light], fx_pose_world(pose, node));
+    }
+    return out->lights != NULL;
+}
+
 bool fx_cast_snapshot(const fx_cast *cast, fx_pose *pose, int spare_instances, int spare_lights,
                       fx_snapshot *out)
 {
-    const fx_model *model = cast->hierarchy->model;
-    *out = (fx_snapshot){.instance_count = cast->instance_count, .light_count = cast->light_count};
+    if (!fx_cast_lights(cast, pose, spare_lights, out))
+        return false;
+    out->instance_count = cast->instance_count;
     out->instances = FX_NEW_RAW(pose->arena, fx_instance, cast->instance_count + spare_instances);
-    out->lights = FX_NEW_RAW(pose->arena, fx_placed_light, cast->light_count + spare_lights);
-    if (!out->instances || !out->lights)
+    if (!out->instances)
         return false;
     memcpy(out->instances, cast->instances, (size_t)cast->instance_count * sizeof(fx_instance));
     for (int i = 0; i < cast->moving_count; i++)
         if (!fx_cast_instance(cast, cast->moving[i], pose, &out->instances[cast->moving[i]]))
             return false;
-    for (int i = 0; i < cast->light_count; i++) {
-        int node = cast->light_nodes[i];
-        out->lights[i] =
-            place_light(&model->lights[model->nodes[node].light], fx_pose_world(pose, node));
-    }
     return true;
 }

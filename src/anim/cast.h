@@ -31,4 +31,7 @@ bool fx_cast_instance(const fx_cast *cast, int index, fx_pose *pose, fx_instance
 bool fx_cast_snapshot(const fx_cast *cast, fx_pose *pose, int spare_instances, int spare_lights,
                       fx_snapshot *out);
 
+/* The same for the lights alone. */
+bool fx_cast_lights(const fx_cast *cast, fx_pose *pose, int spare_lights, fx_snapshot *out);
+
 #endif

@@ -70,6 +70,27 @@ void fx_channel_value(const fx_channel *channel, const fx_key_span *span, float 
     }
 }
 
+size_t fx_channel_float_count(const fx_channel *channel)
+{
+    return (size_t)channel->key_count * (size_t)channel->width *
+           (channel->interpolation == FX_CUBIC ? 3 : 1);
+}
+
+void fx_clip_append_copy(fx_clip *clip, const fx_channel *channel, int node,
+                         const fx_channel *previous, fx_arena *arena)
+{
+    fx_channel *copy = &clip->channels[clip->channel_count++];
+    *copy = *channel;
+    copy->node = node;
+    copy->values =
+        fx_arena_copy(arena, channel->values, fx_channel_float_count(channel), sizeof(float));
+    if (previous && previous->times == channel->times && previous->key_count == channel->key_count)
+        copy->times = copy[-1].times;
+    else
+        copy->times =
+            fx_arena_copy(arena, channel->times, (size_t)channel->key_count, sizeof(float));
+}
+
 double fx_loop_time(double time, double seconds)
 {
     if (!(seconds > 0) || !isfinite(time))

@@ -19,6 +19,13 @@ void fx_channel_value(const fx_channel *channel, const fx_key_span *span, float 
 /* Turns evenly from one unit quaternion to another, the short way round. `out` may be either. */
 void fx_slerp(const float from[4], const float to[4], double fraction, float out[4]);
 
+size_t fx_channel_float_count(const fx_channel *channel); /* in `values` */
+
+/* Adds a copy of a channel and its keys, for `node`, to a clip that has room. `previous` is NULL,
+ * or what the clip's last channel was copied from: they may share their times. Check the arena. */
+void fx_clip_append_copy(fx_clip *clip, const fx_channel *channel, int node,
+                         const fx_channel *previous, fx_arena *arena);
+
 /* Where `time` falls in a clip that repeats for ever, in both directions: in [0, seconds). */
 double fx_loop_time(double time, double seconds);
 

@@ -2,6 +2,7 @@
 
 #include "anim/channel.h"
 
+#include <stdio.h>
 #include <string.h>
 
 static int target_count(const fx_model *model, int node)
@@ -32,7 +33,7 @@ static size_t number_movers(fx_hierarchy *h, const bool *also_moved)
 {
     const fx_model *model = h->model;
     for (int i = 0; i < model->node_count; i++)
-        h->slots[i] = also_moved && also_moved[i] ? 0 : FX_NONE;
+        h->slots[i] = (also_moved && also_moved[i]) || target_count(model, i) ? 0 : FX_NONE;
     for (int c = 0; c < model->clip_count; c++)
         for (int i = 0; i < model->clips[c].channel_count; i++)
             h->slots[model->clips[c].channels[i].node] = 0;
@@ -260,6 +261,30 @@ fx_local *fx_pose_local(fx_pose *pose, int node)
     return slot == FX_NONE ? NULL : &pose->locals[slot];
 }
 
+const char *fx_target_name(const fx_mesh *mesh, int target, char spare[16])
+{
+    if (mesh->target_names && *mesh->target_names[target])
+        return mesh->target_names[target];
+    snprintf(spare, 16, "%d", target);
+    return spare;
+}
+
+void fx_pose_set_targets(fx_pose *pose, const fx_morph_setting *settings, int count)
+{
+    const fx_hierarchy *h = pose->hierarchy;
+    for (int i = 0; count > 0 && i < h->mover_count; i++) {
+        int node = h->movers[i].node;
+        for (int target = 0; target < target_count(h->model, node); target++) {
+            char spare[16];
+            const char *name =
+                fx_target_name(&h->model->meshes[h->model->nodes[node].mesh], target, spare);
+            for (int s = 0; s < count; s++)
+                if (strcmp(settings[s].name, name) == 0)
+                    pose->weights[h->movers[i].first_weight + target] = settings[s].weight;
+        }
+    }
+}
+
 void fx_pose_finish(fx_pose *pose)
 {
     const fx_hierarchy *h = pose->hierarchy;
@@ -288,9 +313,7 @@ const float *fx_pose_weights(const fx_pose *pose, int node)
     const fx_hierarchy *h = pose->hierarchy;
     if (target_count(h->model, node) == 0)
         return NULL;
-    int slot = h->slots[node];
-    return slot == FX_NONE ? rest_weights(h->model, node)
-                           : pose->weights + h->movers[slot].first_weight;
+    return pose->weights + h->movers[h->slots[node]].first_weight;
 }
 
 const fx_affine *fx_pose_joints(fx_pose *pose, int skin)

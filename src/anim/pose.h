@@ -1,7 +1,7 @@
 /* Posing a model's nodes: begin at rest, play any number of clips, and finish.
  *
- * Only the movers, which are the nodes that some clip moves and all below them, cost anything in
- * a frame. The others keep the placements that were worked out at load. */
+ * Only the movers, which are the nodes that some clip moves, those with morph targets and all below
+ * them, cost anything in a frame. The others keep the placements that were worked out at load. */
 #ifndef FX_ANIM_POSE_H
 #define FX_ANIM_POSE_H
 
@@ -60,6 +60,7 @@ bool fx_hierarchy_init(fx_hierarchy *hierarchy, const fx_model *model, const boo
 bool fx_pose_begin(fx_pose *pose, const fx_hierarchy *hierarchy, fx_arena *arena);
 bool fx_pose_play(fx_pose *pose, const fx_player *player);
 fx_local *fx_pose_local(fx_pose *pose, int node); /* NULL unless the node is a mover */
+void fx_pose_set_targets(fx_pose *pose, const fx_morph_setting *settings, int count);
 void fx_pose_finish(fx_pose *pose);
 
 /* All of the above for one clip on the whole model. `time` is not looped. */
@@ -74,5 +75,8 @@ static inline const fx_affine *fx_pose_world(const fx_pose *pose, int node)
 
 const float *fx_pose_weights(const fx_pose *pose, int node); /* NULL if it has no morph targets */
 const fx_affine *fx_pose_joints(fx_pose *pose, int skin);    /* world times inverse bind */
+
+/* A morph target's own name, or else its number, which is written to `spare`. */
+const char *fx_target_name(const fx_mesh *mesh, int target, char spare[16]);
 
 #endif

@@ -2,6 +2,7 @@
 #include "api/scene.h"
 
 #include "anim/channel.h"
+#include "api/bake.h"
 #include "scene/floor.h"
 #include "scene/framing.h"
 #include "scene/rig.h"
@@ -22,6 +23,14 @@ static bool check_shot(const fx_scene *scene, const fx_shot *shot, double aspect
         return fx_fail(err, FX_BAD_ARGUMENT, "the fade must be from 0 to 1");
     if (!(aspect > 0) || !isfinite(aspect))
         return fx_fail(err, FX_BAD_ARGUMENT, "the picture has no width or no height");
+    if (shot->bake && !shot->bake->info.is_done)
+        return fx_fail(err, FX_BAD_ARGUMENT, "the bake is not finished");
+    if (shot->bake && shot->fade > 0)
+        return fx_fail(err, FX_BAD_ARGUMENT, "a bake holds one clip, and cannot fade to another");
+    if (shot->bake && (shot->crowd > FX_MAX_CROWD ||
+                       (double)shot->crowd * shot->bake->instance_count > FX_MAX_INSTANCES))
+        return fx_fail(err, FX_OVER_LIMIT, "a crowd may have %d members, and %d pieces in all",
+                       FX_MAX_CROWD, FX_MAX_INSTANCES);
     return check_clip(scene, shot->clip, err) &&
            (shot->fade == 0 || check_clip(scene, shot->next_clip, err));
 }
@@ -43,6 +52,7 @@ static bool pose_scene(const fx_scene *scene, const fx_shot *shot, fx_arena *are
                         .next_time = time_in_clip(model, next_clip, shot->time)};
     if (!fx_pose_begin(pose, &scene->hierarchy, arena) || !fx_pose_play(pose, &player))
         return false;
+    fx_pose_set_targets(pose, shot->settings, shot->setting_count);
     fx_pose_finish(pose);
     return true;
 }
@@ -50,6 +60,8 @@ static bool pose_scene(const fx_scene *scene, const fx_shot *shot, fx_arena *are
 /* The room that the shot's clips take. It goes over smoothly from one to the other in a fade. */
 static fx_box extent_in(const fx_scene *scene, const fx_shot *shot)
 {
+    if (shot->bake && (shot->crowd > 1 || shot->bake->recipe.in_place))
+        return fx_crowd_bounds(shot->bake, shot->crowd);
     fx_box box = *fx_extent_of(&scene->extents, shot->clip);
     if (shot->fade > 0 && !fx_box_is_empty(&box)) {
         const fx_box *next = fx_extent_of(&scene->extents, shot->next_clip);
@@ -74,16 +86,30 @@ static fx_camera choose_camera(const fx_scene *scene, const fx_shot *shot, doubl
                          fx_pose_world(pose, node), &extent);
 }
 
+/* Leaves room in the snapshot for the floor and the default rig. */
+static bool populate(const fx_scene *scene, const fx_shot *shot, double aspect, fx_arena *arena,
+                     fx_moment *out)
+{
+    /* A bake plays from its own data, so the scene is posed only for its camera and lights. */
+    out->pose = (fx_pose){.arena = arena};
+    bool needs_pose = !shot->bake || scene->cast.light_count || scene->camera_node != FX_NONE;
+    if (needs_pose && !pose_scene(scene, shot, arena, &out->pose))
+        return false;
+    out->camera = choose_camera(scene, shot, aspect, &out->pose);
+    if (!shot->bake)
+        return fx_cast_snapshot(&scene->cast, &out->pose, 1, FX_RIG_LIGHTS, &out->snapshot);
+    return fx_cast_lights(&scene->cast, &out->pose, FX_RIG_LIGHTS, &out->snapshot) &&
+           fx_crowd_play(shot, &out->camera, arena, &out->snapshot);
+}
+
 bool fx_scene_moment(const fx_scene *scene, const fx_shot *shot, double aspect, fx_arena *arena,
                      fx_moment *out, fx_error *err)
 {
     if (!check_shot(scene, shot, aspect, err))
         return false;
     fx_snapshot *snapshot = &out->snapshot;
-    if (!pose_scene(scene, shot, arena, &out->pose) ||
-        !fx_cast_snapshot(&scene->cast, &out->pose, 1, FX_RIG_LIGHTS, snapshot))
+    if (!populate(scene, shot, aspect, arena, out))
         return fx_fail_memory(err);
-    out->camera = choose_camera(scene, shot, aspect, &out->pose);
     if (snapshot->light_count == 0) {
         fx_default_rig(&out->camera, snapshot->lights);
         snapshot->light_count = FX_RIG_LIGHTS;
@@ -112,5 +138,6 @@ bool fx_scene_camera(const fx_scene *scene, const fx_shot *shot, double aspect, 
 
 fx_shot fx_scene_default_shot(const fx_scene *scene)
 {
-    return (fx_shot){.clip = scene->model.clip_count ? 0 : FX_NONE, .look = scene->look};
+    return (fx_shot){.clip = scene->model.clip_count ? scene->default_clip : FX_NONE,
+                     .look = scene->look};
 }

@@ -1,11 +1,15 @@
 /* Loading a scene: read the model, turn it into the pipeline's formats, and drop the rest. */
 #include "api/scene.h"
 
+#include "anim/borrow.h"
+#include "anim/puppet.h"
 #include "base/jobs.h"
 #include "io/read.h"
 #include "scene/floor.h"
 #include "scene/meter.h"
 #include "scene/rig.h"
+
+#include <string.h>
 
 static bool create_surfaces(fx_scene *scene, const fx_jobs *jobs, fx_error *err)
 {
@@ -92,6 +96,30 @@ static bool choose_look(fx_scene *scene, fx_error *err)
     return ok;
 }
 
+static bool list_target_names(fx_scene *scene, fx_error *err)
+{
+    const char **names = NULL;
+    int count = 0;
+    for (int m = 0; m < scene->model.mesh_count; m++) {
+        const fx_mesh *mesh = &scene->model.meshes[m];
+        for (int t = 0; t < mesh->target_count && count < FX_MAX_MORPH_TARGETS; t++) {
+            char spare[16];
+            const char *name = fx_target_name(mesh, t, spare);
+            int at = 0;
+            while (at < count && strcmp(names[at], name) != 0)
+                at++;
+            if (at < count)
+                continue;
+            names = fx_arena_grow(&scene->arena, names, (size_t)count, sizeof *names);
+            if (!names || !(names[count++] = fx_arena_strdup(&scene->arena, name)))
+                return fx_fail_memory(err);
+        }
+    }
+    scene->info.target_name_count = count;
+    scene->info.target_names = names;
+    return true;
+}
+
 static bool describe(fx_scene *scene, fx_error *err)
 {
     const fx_model *model = &scene->model;
@@ -99,7 +127,8 @@ static bool describe(fx_scene *scene, fx_error *err)
     if (!clips)
         return fx_fail_memory(err);
     for (int i = 0; i < model->clip_count; i++)
-        clips[i] = (fx_clip_info){model->clips[i].name, model->clips[i].seconds};
+        clips[i] = (fx_clip_info){model->clips[i].name, model->clips[i].seconds,
+                                  fx_clip_changes(&model->clips[i])};
     fx_scene_info *info = &scene->info;
     *info = (fx_scene_info){.nodes = model->node_count,
                             .meshes = model->mesh_count,
@@ -124,7 +153,7 @@ static bool describe(fx_scene *scene, fx_error *err)
         info->min[i] = scene->extents.rest.min[i];
         info->max[i] = scene->extents.rest.max[i];
     }
-    return true;
+    return list_target_names(scene, err);
 }
 
 static bool check_placements(const fx_hierarchy *hierarchy, fx_error *err)
@@ -155,9 +184,24 @@ static bool prepare(fx_scene *scene, const fx_jobs *jobs, fx_error *err)
            describe(scene, err);
 }
 
+static bool add_clip_files(fx_scene *scene, const fx_scene_desc *desc, fx_error *err)
+{
+    fx_model *model = &scene->model;
+    scene->default_clip = desc->clip_path_count > 0 ? model->clip_count : 0;
+    bool ok = true;
+    for (int i = 0; ok && i < desc->clip_path_count; i++) {
+        fx_model other = {0};
+        ok = fx_read_model(desc->clip_paths[i], &desc->files, NULL, &other, err) &&
+             fx_borrow_clips(model, 0, model->node_count, &other, desc->clip_paths[i], err);
+        fx_model_free(&other);
+    }
+    return ok;
+}
+
 static bool load(fx_scene *scene, const fx_scene_desc *desc, fx_error *err)
 {
-    if (!fx_read_model(desc->path, &desc->files, &desc->jobs, &scene->model, err))
+    if (!fx_read_model(desc->path, &desc->files, &desc->jobs, &scene->model, err) ||
+        !add_clip_files(scene, desc, err))
         return false;
     if (!prepare(scene, &desc->jobs, err))
         return fx_fail_in(err, "%s", desc->path);

@@ -16,6 +16,7 @@ struct fx_scene {
     fx_extents extents;
     fx_instance floor;
     int camera_node; /* FX_NONE if there is none */
+    int default_clip;
     fx_look look;
     fx_scene_info info;
 };

@@ -17,6 +17,11 @@ typedef struct fx_box {
 
 #define FX_EMPTY_BOX ((fx_box){{DBL_MAX, DBL_MAX, DBL_MAX}, {-DBL_MAX, -DBL_MAX, -DBL_MAX}})
 
+static inline fx_affine fx_affine_shift(const double by[3])
+{
+    return (fx_affine){{{1, 0, 0, by[0]}, {0, 1, 0, by[1]}, {0, 0, 1, by[2]}}};
+}
+
 static inline double fx_dot(const double a[3], const double b[3])
 {
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2];

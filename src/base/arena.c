@@ -83,11 +83,15 @@ void *fx_arena_grow(fx_arena *arena, void *items, size_t count, size_t size)
     return items;
 }
 
+void *fx_arena_copy(fx_arena *arena, const void *items, size_t count, size_t size)
+{
+    void *copy = items ? fx_arena_alloc_raw(arena, count, size) : NULL;
+    return copy ? memcpy(copy, items, count * size) : NULL;
+}
+
 char *fx_arena_strdup(fx_arena *arena, const char *text)
 {
-    size_t size = strlen(text) + 1;
-    char *copy = fx_arena_alloc_raw(arena, size, 1);
-    return copy ? memcpy(copy, text, size) : NULL;
+    return fx_arena_copy(arena, text, strlen(text) + 1, 1);
 }
 
 void fx_arena_reset(fx_arena *arena)

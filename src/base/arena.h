@@ -27,6 +27,8 @@ void *fx_arena_alloc_raw(fx_arena *arena, size_t count, size_t size);
  * returns the array, which may have moved. The new item is zeroed. */
 void *fx_arena_grow(fx_arena *arena, void *items, size_t count, size_t size);
 
+void *fx_arena_copy(fx_arena *arena, const void *items, size_t count,
+                    size_t size); /* of NULL: NULL */
 char *fx_arena_strdup(fx_arena *arena, const char *text);
 
 void fx_arena_reset(fx_arena *arena); /* keeps the memory, so a steady frame allocates nothing */

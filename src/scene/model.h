@@ -73,6 +73,8 @@ typedef struct fx_morph_target {
 
 typedef enum fx_topology { FX_TRIANGLES, FX_LINES, FX_POINTS } fx_topology;
 
+typedef struct fx_vertex_frames fx_vertex_frames;
+
 typedef struct fx_primitive {
     int material;         /* never FX_NONE */
     fx_topology topology; /* always a plain list: readers expand strips, fans and loops */
@@ -89,6 +91,7 @@ typedef struct fx_primitive {
     float *weights;   /* likewise; each vertex's are not negative and sum to 1 */
     int target_count;
     fx_morph_target *targets;
+    const fx_vertex_frames *frames; /* a bake's, with no joints or targets; else NULL */
 } fx_primitive;
 
 typedef struct fx_mesh {

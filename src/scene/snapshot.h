@@ -4,6 +4,7 @@
 #define FX_SCENE_SNAPSHOT_H
 
 #include "scene/assets.h"
+#include "scene/dual.h"
 
 typedef struct fx_instance {
     const fx_shape *shape;
@@ -11,6 +12,8 @@ typedef struct fx_instance {
     fx_affine world;         /* unused if there are joints, but for its handedness */
     const fx_affine *joints; /* world times inverse bind, for each joint; NULL: not skinned */
     const float *weights;    /* one for each morph target; NULL: all zero */
+    const fx_dual *duals;    /* not NULL: the joints, less `world`, to be blended in this form */
+    double frame;            /* of a shape with vertex frames; a fraction blends two */
     int node;                /* for inspection; may be FX_NONE */
     bool casts_no_shadow;
 } fx_instance;
