@@ -26,7 +26,7 @@ lint-layers:
 
 lint-python:
 	$(if $(PYTHON_FILES),@flake8 --max-line-length 100 $(PYTHON_FILES))
-	$(if $(PYTHON_FILES),@mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy $(PYTHON_FILES))
+	$(if $(PYTHON_FILES),@MYPYPATH=data/art mypy --strict --no-error-summary --cache-dir $(BUILD)/mypy $(PYTHON_FILES))
 
 lint-shell:
 	$(if $(SHELL_FILES),@shellcheck --external-sources $(SHELL_FILES))

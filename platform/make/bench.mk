@@ -1,0 +1,22 @@
+# make bench [SEED=1] [ARGS='-t 2 -i avx2'] [SCENES='a.glb b.glb']: Fixel beside llvmpipe.
+
+SEED := 1
+BENCH_OBJECTS := $(call objects,$(call sources,tests/bench))
+BENCH_SCENES := $(BUILD)/bench-scenes/$(SEED)
+SCENES := $(BENCH_SCENES)/*.glb
+
+# The peer skins, morphs and culls in floats, and is given the compiler's best for that.
+$(BENCH_OBJECTS): private override CFLAGS += -O3
+
+$(BUILD)/bench: $(BENCH_OBJECTS) $(BUILD)/libapp.a $(BUILD)/libfixel.a
+	$(call say,LINK) $(LINK) $(call package_libs,egl glesv2) $(APP_LIBS) $(LIBS)
+
+# The system's Python comes first, because it is the one that sees the system's NumPy.
+$(BENCH_SCENES)/done: tests/bench/make_scenes.py $(wildcard data/art/*.py data/textures/*)
+	$(call say,SCENES,$(@D)) PATH=/usr/bin:$$PATH PYTHONPATH=data/art python3 $< $(@D) $(SEED)
+	@touch $@
+
+bench: $(BUILD)/bench $(BENCH_SCENES)/done
+	@$< $(ARGS) $(SCENES)
+
+.PHONY: bench
