@@ -46,13 +46,14 @@ LINK = $(CC) $(SANITIZE_FLAGS) $(CFLAGS) $(LDFLAGS) $(filter %.o %.a,$^) -o $@
 find = $(sort $(shell find $(1) -name '$(2)' 2>/dev/null))
 sources = $(filter-out $(OTHER_BACK_ENDS),$(call find,$(1),*.c))
 objects = $(patsubst %.c,$(BUILD)/%.o,$(1))
-kernel_objects = $(foreach isa,$(1),$(KERNEL_SOURCES:%.c=$(BUILD)/%.$(isa).o))
+kernel_objects = $(foreach isa,$(2),$(1:%.c=$(BUILD)/%.$(isa).o))
 
 KERNEL_SOURCES := $(call sources,src/raster/kernels)
+TEST_KERNEL_SOURCES := $(wildcard tests/*/kernels/*.c)
 APP_SOURCES := $(call sources,src/app platform)
 LIB_SOURCES := $(filter-out $(APP_SOURCES) $(KERNEL_SOURCES),$(call sources,src asm))
 
-LIB_OBJECTS := $(call kernel_objects,$(ISAS)) $(call objects,$(LIB_SOURCES))
+LIB_OBJECTS := $(call kernel_objects,$(KERNEL_SOURCES),$(ISAS)) $(call objects,$(LIB_SOURCES))
 APP_OBJECTS := $(call objects,$(APP_SOURCES))
 PROGRAM := $(BUILD)/fixel$(EXE)
 LAUNCHER := $(if $(EMULATOR),$(BUILD)/emulated-fixel,$(PROGRAM))
@@ -85,12 +86,17 @@ $(BUILD)/link-settings: FORCE
 $(BUILD)/%.o: %.c $(BUILD)/compile-settings
 	$(call say,CC) $(COMPILE)
 
-# Each file in src/raster/kernels is compiled once for each instruction set.
+# Each file in a kernels folder is compiled once for each instruction set.
 define kernel_rule
 $(BUILD)/%.$(1).o: %.c $(BUILD)/compile-settings
 	$$(call say,CC) $$(COMPILE) $$(call isa_flags,$(1))
 endef
-$(foreach isa,$(ISAS),$(eval $(call kernel_rule,$(isa))))
+$(foreach isa,$(filter-out mmx,$(ISAS)),$(eval $(call kernel_rule,$(isa))))
+
+# asm/mmx.h says why MMX takes a detour through assembly text.
+$(BUILD)/%.mmx.o: %.c asm/mmx.awk $(BUILD)/compile-settings
+	$(call say,CC) $(COMPILE) $(call isa_flags,mmx) -S -MT $@ && \
+	    awk -f asm/mmx.awk $@ >$(@:.o=.s) && $(CC) $(CFLAGS) -g0 -c $(@:.o=.s) -o $@
 
 $(BUILD)/libfixel.a: $(LIB_OBJECTS)
 $(BUILD)/libapp.a: $(filter-out %/app/main.o,$(APP_OBJECTS))

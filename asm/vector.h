@@ -26,7 +26,9 @@
 #include FX_HEADER(asm/FX_ISA.h)
 /* clang-format on */
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `i` is a name to declare */
 #define FX_EACH_V16(i, count) for (int i = 0; i < (count); i += V16_LANES)
 #define FX_EACH_V32(i, count) for (int i = 0; i < (count); i += V32_LANES)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

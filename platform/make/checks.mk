@@ -6,8 +6,8 @@ PYTHON_FILES := $(filter %.py,$(FILES))
 SHELL_FILES := $(filter %.sh .ci/run,$(FILES))
 # Other systems' files need other headers: their cross builds check them.
 NATIVE_FILES := $(filter-out %_win32.c %_wasi.c,$(filter %.c,$(FILES)))
-PLAIN_FILES := $(filter-out $(KERNEL_SOURCES),$(NATIVE_FILES))
-KERNEL_FILES := $(filter $(KERNEL_SOURCES),$(FILES))
+KERNEL_FILES := $(filter $(KERNEL_SOURCES) $(TEST_KERNEL_SOURCES),$(FILES))
+PLAIN_FILES := $(filter-out $(KERNEL_FILES),$(NATIVE_FILES))
 
 # A check's target is CHECK/FILE, or CHECK/FILE.ISA for a kernel.
 units = $(PLAIN_FILES) $(foreach isa,$(1),$(KERNEL_FILES:%=%.$(isa)))
@@ -46,7 +46,7 @@ typecheck/%: FORCE
 # vector registers, and the disassembly of every object is searched for them.
 OBJDUMP ?= objdump
 INTEGER_SOURCES := $(filter asm/% src/base/fixed.c src/raster/%,$(LIB_SOURCES))
-INTEGER_OBJECTS := $(call objects,$(INTEGER_SOURCES)) $(call kernel_objects,$(ISAS))
+INTEGER_OBJECTS := $(call objects,$(INTEGER_SOURCES)) $(call kernel_objects,$(KERNEL_SOURCES),$(ISAS))
 ifneq ($(filter x86_64 aarch64,$(CPU)),)
 check-no-float: $(addprefix no-float/,$(INTEGER_SOURCES) $(KERNEL_SOURCES:%=%.scalar))
 endif

@@ -15,7 +15,7 @@ BASELINE_arm := $(if $(filter __ARM_PCS_VFP,$(MACROS)),armv7,armv5)
 BASELINE_powerpc := powerpc
 NEWER_ISAS := $(filter-out scalar mmx $(if $(filter x86_64,$(CPU)),sse2),$(ISAS))
 
-check-baseline: $(filter-out $(call kernel_objects,$(NEWER_ISAS)),$(LIB_OBJECTS) $(APP_OBJECTS))
+check-baseline: $(filter-out $(foreach isa,$(NEWER_ISAS),%.$(isa).o),$(LIB_OBJECTS) $(APP_OBJECTS))
 	$(if $(BASELINE_$(CPU)),@OBJDUMP=$(OBJDUMP) platform/scripts/check-baseline.sh \
 	    $(BASELINE_$(CPU)) $^)
 

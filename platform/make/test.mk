@@ -6,7 +6,8 @@ mentions = $(strip $(foreach part,$(2),$(findstring $(part),$(1))))
 
 TEST_SOURCES := $(filter %_test.c,$(call sources,tests))
 TEST_PROGRAMS := $(TEST_SOURCES:%.c=$(BUILD)/%$(EXE))
-SUPPORT_OBJECTS := $(call objects,$(call sources,tests/support))
+SUPPORT_OBJECTS := $(call objects,$(call sources,tests/support)) \
+                   $(call kernel_objects,$(TEST_KERNEL_SOURCES),$(ISAS))
 # The scripts test the build itself, which no sanitizer or emulator changes.
 TEST_SCRIPTS := $(if $(SANITIZE)$(EMULATOR),,$(call find,tests,*_test.sh))
 TEST_LOGS := $(patsubst %,$(BUILD)/%.log,$(basename $(call chosen,$(TEST_SCRIPTS) $(TEST_SOURCES))))

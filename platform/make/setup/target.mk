@@ -5,13 +5,23 @@ CPU := $(firstword $(patsubst __%__,%,$(filter \
        __x86_64__ __i386__ __aarch64__ __arm__ __powerpc__ __wasm__,$(MACROS))))
 
 ISAS_x86_64 := sse2 sse41 avx2 avx512
-ISAS_i386 := $(ISAS_x86_64)
+ISAS_i386 := $(if $(filter __clang__,$(MACROS)),,mmx) $(ISAS_x86_64)
+ISAS_aarch64 := $(if $(filter __AARCH64EL__,$(MACROS)),neon)
+ISAS_arm := $(if $(filter __ARMEL__,$(MACROS)),neon)
+ISAS_wasm := simd128
 ISAS := scalar $(ISAS_$(CPU))
 
+# The compiler must put nothing in SSE registers of its own accord: see asm/mmx.h.
+ISA_FLAGS_mmx := -msse2 -mtune=pentium3 -mno-stv -fno-tree-vectorize -fno-optimize-sibling-calls \
+                 -fno-lto -fasynchronous-unwind-tables
 ISA_FLAGS_sse2 := -msse2 -mtune=generic
 ISA_FLAGS_sse41 := -msse4.1 -mtune=generic
 ISA_FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt -mtune=generic
 ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512bw -mavx512vl -mavx512dq -mavx512cd
+ifeq ($(CPU),arm)
+ISA_FLAGS_neon := -march=armv7-a -mfpu=neon $(if $(filter __SOFTFP__,$(MACROS)),-mfloat-abi=softfp)
+endif
+ISA_FLAGS_simd128 := -msimd128
 isa_flags = -DFX_ISA=$(1) $(ISA_FLAGS_$(1))
 
 TARGET_CFLAGS :=
