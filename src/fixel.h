@@ -201,6 +201,14 @@ fx_shot fx_scene_default_shot(const fx_scene *scene);
 bool fx_scene_camera(const fx_scene *scene, const fx_shot *shot, double aspect, fx_camera *out,
                      fx_error *err);
 
+typedef struct fx_caption {
+    const char *text, *detail; /* printable UTF-8 that lives as long as the scene; "" if none */
+    double opacity;            /* 0 to 1, as it fades in and out */
+} fx_caption;
+
+/* What a scene file wants written over the picture at this time. */
+fx_caption fx_scene_caption(const fx_scene *scene, double time);
+
 /* ---- Drawing */
 
 typedef struct fx_renderer fx_renderer;

@@ -21,8 +21,7 @@ static void place_at_rest(fx_hierarchy *h)
 {
     for (int i = 0; i < h->model->node_count; i++) {
         const fx_node *n = &h->model->nodes[i];
-        fx_affine local =
-            n->matrix ? *n->matrix : fx_affine_from_trs(n->translation, n->rotation, n->scale);
+        fx_affine local = fx_node_matrix(n);
         h->rest_worlds[i] =
             n->parent == FX_NONE ? local : fx_affine_mul(&h->rest_worlds[n->parent], &local);
     }

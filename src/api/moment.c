@@ -7,11 +7,13 @@
 #include "scene/framing.h"
 #include "scene/rig.h"
 
+enum { SPARE_INSTANCES = 2 }; /* the sky and the floor */
+
 static bool check_clip(const fx_scene *scene, int clip, fx_error *err)
 {
-    if (clip < FX_NONE || clip >= scene->model.clip_count)
+    if (clip < FX_NONE || clip >= fx_scene_clip_count(scene))
         return fx_fail(err, FX_BAD_ARGUMENT, "there is no clip %d: the scene has %d", clip,
-                       scene->model.clip_count);
+                       fx_scene_clip_count(scene));
     return true;
 }
 
@@ -23,6 +25,8 @@ static bool check_shot(const fx_scene *scene, const fx_shot *shot, double aspect
         return fx_fail(err, FX_BAD_ARGUMENT, "the fade must be from 0 to 1");
     if (!(aspect > 0) || !isfinite(aspect))
         return fx_fail(err, FX_BAD_ARGUMENT, "the picture has no width or no height");
+    if (shot->bake && scene->script.scene)
+        return fx_fail(err, FX_BAD_ARGUMENT, "a bake cannot stand in for a scene file");
     if (shot->bake && !shot->bake->info.is_done)
         return fx_fail(err, FX_BAD_ARGUMENT, "the bake is not finished");
     if (shot->bake && shot->fade > 0)
@@ -50,7 +54,8 @@ static bool pose_scene(const fx_scene *scene, const fx_shot *shot, fx_arena *are
                         .fade = shot->fade,
                         .next_clip = next_clip,
                         .next_time = time_in_clip(model, next_clip, shot->time)};
-    if (!fx_pose_begin(pose, &scene->hierarchy, arena) || !fx_pose_play(pose, &player))
+    if (!fx_pose_begin(pose, &scene->hierarchy, arena) || !fx_pose_play(pose, &player) ||
+        !fx_script_pose(&scene->script, fx_script_time(&scene->script, shot->time), pose))
         return false;
     fx_pose_set_targets(pose, shot->settings, shot->setting_count);
     fx_pose_finish(pose);
@@ -73,11 +78,9 @@ static fx_box extent_in(const fx_scene *scene, const fx_shot *shot)
     return box;
 }
 
-static fx_camera choose_camera(const fx_scene *scene, const fx_shot *shot, double aspect,
-                               const fx_pose *pose)
+static fx_camera model_camera(const fx_scene *scene, const fx_shot *shot, double aspect,
+                              const fx_pose *pose)
 {
-    if (shot->has_camera)
-        return shot->camera;
     fx_box extent = extent_in(scene, shot);
     int node = scene->camera_node;
     if (node == FX_NONE)
@@ -86,18 +89,51 @@ static fx_camera choose_camera(const fx_scene *scene, const fx_shot *shot, doubl
                          fx_pose_world(pose, node), &extent);
 }
 
+static fx_camera choose_camera(const fx_scene *scene, const fx_shot *shot, double aspect,
+                               const fx_pose *pose)
+{
+    if (shot->has_camera)
+        return shot->camera;
+    const fx_script *script = &scene->script;
+    double time = fx_script_time(script, shot->time);
+    fx_camera camera = script->camera_count ? fx_script_camera_at(script, time, pose)
+                                            : model_camera(scene, shot, aspect, pose);
+    fx_script_shake(script, time, &camera);
+    return camera;
+}
+
+static bool apply_script(const fx_scene *scene, const fx_shot *shot, fx_moment *out)
+{
+    const fx_script *script = &scene->script;
+    double time = fx_script_time(script, shot->time);
+    fx_script_update_look(script, time, &out->look);
+    if (!fx_script_dress(script, time, &scene->cast, &out->pose, &out->snapshot))
+        return false;
+    if (!script->sky)
+        return true;
+    int dome = script->sky->primitive;
+    fx_instance *sky = &out->snapshot.instances[out->snapshot.instance_count++];
+    *sky = (fx_instance){.shape = scene->shapes[dome],
+                         .surface = scene->surfaces[scene->model.primitives[dome].material]};
+    return fx_script_sky(script, time, &out->camera, &scene->extents.rest, &scene->model,
+                         out->pose.arena, sky);
+}
+
 /* Leaves room in the snapshot for the floor and the default rig. */
 static bool populate(const fx_scene *scene, const fx_shot *shot, double aspect, fx_arena *arena,
                      fx_moment *out)
 {
     /* A bake plays from its own data, so the scene is posed only for its camera and lights. */
     out->pose = (fx_pose){.arena = arena};
+    out->look = shot->look;
     bool needs_pose = !shot->bake || scene->cast.light_count || scene->camera_node != FX_NONE;
     if (needs_pose && !pose_scene(scene, shot, arena, &out->pose))
         return false;
     out->camera = choose_camera(scene, shot, aspect, &out->pose);
     if (!shot->bake)
-        return fx_cast_snapshot(&scene->cast, &out->pose, 1, FX_RIG_LIGHTS, &out->snapshot);
+        return fx_cast_snapshot(&scene->cast, &out->pose, SPARE_INSTANCES, FX_RIG_LIGHTS,
+                                &out->snapshot) &&
+               apply_script(scene, shot, out);
     return fx_cast_lights(&scene->cast, &out->pose, FX_RIG_LIGHTS, &out->snapshot) &&
            fx_crowd_play(shot, &out->camera, arena, &out->snapshot);
 }
@@ -110,7 +146,7 @@ bool fx_scene_moment(const fx_scene *scene, const fx_shot *shot, double aspect, 
     fx_snapshot *snapshot = &out->snapshot;
     if (!populate(scene, shot, aspect, arena, out))
         return fx_fail_memory(err);
-    if (snapshot->light_count == 0) {
+    if (scene->cast.light_count == 0) {
         fx_default_rig(&out->camera, snapshot->lights);
         snapshot->light_count = FX_RIG_LIGHTS;
     }
@@ -128,7 +164,8 @@ bool fx_scene_camera(const fx_scene *scene, const fx_shot *shot, double aspect, 
         return false;
     fx_arena arena = {0};
     fx_pose pose = {0};
-    bool needs_pose = !shot->has_camera && scene->camera_node != FX_NONE;
+    bool needs_pose =
+        !shot->has_camera && (scene->camera_node != FX_NONE || scene->script.camera_count);
     bool ok = !needs_pose || pose_scene(scene, shot, &arena, &pose);
     if (ok)
         *out = choose_camera(scene, shot, aspect, &pose);
@@ -138,6 +175,11 @@ bool fx_scene_camera(const fx_scene *scene, const fx_shot *shot, double aspect, 
 
 fx_shot fx_scene_default_shot(const fx_scene *scene)
 {
-    return (fx_shot){.clip = scene->model.clip_count ? scene->default_clip : FX_NONE,
+    return (fx_shot){.clip = fx_scene_clip_count(scene) ? scene->default_clip : FX_NONE,
                      .look = scene->look};
+}
+
+fx_caption fx_scene_caption(const fx_scene *scene, double time)
+{
+    return fx_script_caption(&scene->script, fx_script_time(&scene->script, time));
 }

@@ -69,6 +69,6 @@ bool fx_render(fx_renderer *renderer, const fx_scene *scene, const fx_shot *shot
                          &moment, err))
         return false;
     renderer->stats.nanoseconds[FX_STAGE_SCENE] = fx_renderer_now(renderer) - start;
-    return fx_paint(renderer->painter, &moment.snapshot, &moment.camera, &shot->look, target,
+    return fx_paint(renderer->painter, &moment.snapshot, &moment.camera, &moment.look, target,
                     &renderer->stats, err);
 }

@@ -5,6 +5,7 @@
 #include "anim/puppet.h"
 #include "base/jobs.h"
 #include "io/read.h"
+#include "io/script/read_scene.h"
 #include "scene/floor.h"
 #include "scene/meter.h"
 #include "scene/rig.h"
@@ -53,6 +54,8 @@ static bool create_shapes(fx_scene *scene, const fx_jobs *jobs, fx_error *err)
     for (int i = 0; i < model->mesh_count; i++)
         for (int k = 0; is_mesh_shown[i] && k < model->meshes[i].primitive_count; k++)
             is_shown[model->meshes[i].first_primitive + k] = true;
+    if (scene->script.sky)
+        is_shown[scene->script.sky->primitive] = true;
 
     fx_parallel_for(jobs, model->primitive_count, create_shape_if_shown,
                     &(shape_work){scene, is_shown});
@@ -77,8 +80,8 @@ static int first_camera_node(const fx_model *model)
 
 static bool choose_look(fx_scene *scene, fx_error *err)
 {
-    scene->look = fx_default_look(1);
-    if (scene->cast.light_count == 0)
+    scene->look = scene->script.scene ? fx_script_look(&scene->script, 0) : fx_default_look(1);
+    if (scene->script.scene || scene->cast.light_count == 0)
         return true;
     fx_arena arena = {0};
     fx_shot shot = fx_scene_default_shot(scene);
@@ -129,19 +132,22 @@ static bool describe(fx_scene *scene, fx_error *err)
     for (int i = 0; i < model->clip_count; i++)
         clips[i] = (fx_clip_info){model->clips[i].name, model->clips[i].seconds,
                                   fx_clip_changes(&model->clips[i])};
+    const fx_script *script = &scene->script;
     fx_scene_info *info = &scene->info;
     *info = (fx_scene_info){.nodes = model->node_count,
                             .meshes = model->mesh_count,
                             .materials = model->material_count,
                             .images = model->image_count,
                             .lights = scene->cast.light_count,
-                            .cameras = model->lens_count,
+                            .cameras = model->lens_count + script->camera_count,
                             .skins = model->skin_count,
-                            .clip_count = model->clip_count,
+                            .clip_count = fx_scene_clip_count(scene),
                             .clips = clips,
                             .warning_count = model->warning_count,
                             .warnings = model->warnings,
-                            .is_lone_model = scene->camera_node == FX_NONE};
+                            .is_lone_model = scene->camera_node == FX_NONE && !script->scene,
+                            .moves = script->changes,
+                            .seconds = script->scene ? script->scene->length : 0};
     for (int i = 0; i < model->mesh_count; i++)
         info->morph_targets += model->meshes[i].target_count;
     for (int i = 0; i < scene->cast.instance_count; i++) {
@@ -172,13 +178,17 @@ static bool prepare(fx_scene *scene, const fx_jobs *jobs, fx_error *err)
     fx_arena *arena = &scene->arena;
     if (!create_surfaces(scene, jobs, err) || !create_shapes(scene, jobs, err))
         return false;
-    if (!fx_hierarchy_init(&scene->hierarchy, &scene->model, NULL, arena))
+    bool *is_moved = FX_NEW(arena, bool, scene->model.node_count);
+    if (is_moved)
+        fx_script_mark_movers(&scene->script, is_moved);
+    if (!is_moved || !fx_hierarchy_init(&scene->hierarchy, &scene->model, is_moved, arena))
         return fx_fail_memory(err);
     if (!check_placements(&scene->hierarchy, err) ||
         !fx_cast_init(&scene->cast, &scene->hierarchy, scene->shapes, scene->surfaces, arena, err))
         return false;
     scene->camera_node = first_camera_node(&scene->model);
-    if (!fx_extents_init(&scene->extents, &scene->cast, scene->camera_node == FX_NONE, arena))
+    bool frames_clips = scene->camera_node == FX_NONE && !scene->script.scene;
+    if (!fx_extents_init(&scene->extents, &scene->cast, frames_clips, arena))
         return fx_fail_memory(err);
     return fx_floor_create(&scene->floor, arena, err) && choose_look(scene, err) &&
            describe(scene, err);
@@ -187,6 +197,9 @@ static bool prepare(fx_scene *scene, const fx_jobs *jobs, fx_error *err)
 static bool add_clip_files(fx_scene *scene, const fx_scene_desc *desc, fx_error *err)
 {
     fx_model *model = &scene->model;
+    if (scene->script.scene && desc->clip_path_count > 0)
+        return fx_fail(err, FX_BAD_ARGUMENT, "%s: in a scene file, use a model's key 'clips_from'",
+                       desc->path);
     scene->default_clip = desc->clip_path_count > 0 ? model->clip_count : 0;
     bool ok = true;
     for (int i = 0; ok && i < desc->clip_path_count; i++) {
@@ -200,7 +213,7 @@ static bool add_clip_files(fx_scene *scene, const fx_scene_desc *desc, fx_error 
 
 static bool load(fx_scene *scene, const fx_scene_desc *desc, fx_error *err)
 {
-    if (!fx_read_model(desc->path, &desc->files, &desc->jobs, &scene->model, err) ||
+    if (!fx_read_scene(desc->path, &desc->files, &desc->jobs, &scene->model, &scene->script, err) ||
         !add_clip_files(scene, desc, err))
         return false;
     if (!prepare(scene, &desc->jobs, err))

@@ -3,10 +3,12 @@
 #define FX_API_SCENE_H
 
 #include "anim/extent.h"
+#include "anim/script.h"
 
 struct fx_scene {
     fx_model model; /* without its texels, and without its geometry unless that was to be kept */
     bool has_geometry;
+    fx_script script;
     fx_arena arena;
     fx_arena shape_arenas[FX_MAX_THREADS]; /* one for each thread that loads */
     const fx_surface **surfaces;           /* for each material */
@@ -25,8 +27,15 @@ struct fx_scene {
 typedef struct fx_moment {
     fx_pose pose;
     fx_camera camera;
+    fx_look look; /* the shot's, as a scene file has moved it on */
     fx_snapshot snapshot;
 } fx_moment;
+
+/* The clips that a shot can choose from. In a scene file, each model plays its own. */
+static inline int fx_scene_clip_count(const fx_scene *scene)
+{
+    return scene->script.scene ? 0 : scene->model.clip_count;
+}
 
 /* Checks the shot, and builds the moment in `arena`. */
 bool fx_scene_moment(const fx_scene *scene, const fx_shot *shot, double aspect, fx_arena *arena,

@@ -196,6 +196,13 @@ fx_lens *fx_model_add_lens(fx_model *model);
 fx_node *fx_model_add_node(fx_model *model);
 fx_clip *fx_model_add_clip(fx_model *model);
 
+/* From the node's space to its parent's. */
+static inline fx_affine fx_node_matrix(const fx_node *node)
+{
+    return node->matrix ? *node->matrix
+                        : fx_affine_from_trs(node->translation, node->rotation, node->scale);
+}
+
 const char *fx_node_tag(const fx_node *node, const char *key); /* NULL if it has no such tag */
 
 /* Adds a line to `warnings`, unless it is there already. False only if memory runs out. */

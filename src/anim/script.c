@@ -1,0 +1,231 @@
+#include "anim/script.h"
+
+#include "anim/channel.h"
+#include "scene/framing.h"
+
+#include <string.h>
+
+double fx_script_time(const fx_script *script, double time)
+{
+    const fx_scene_keys *scene = script->scene;
+    return scene && scene->loop && scene->length > 0 ? fx_loop_time(time, scene->length) : time;
+}
+
+fx_instant fx_script_instant(const fx_script *script, int node, double time)
+{
+    if (node == FX_NONE || node >= script->node_count)
+        return (fx_instant){.time = time};
+    return (fx_instant){time - script->nodes[node].delay, script->nodes[node].seed};
+}
+
+void fx_script_mark_movers(const fx_script *script, bool *is_moved)
+{
+    for (int i = 0; i < script->move_count; i++)
+        is_moved[script->moves[i].node] = true;
+    for (int i = 0; i < script->actor_count; i++) {
+        const fx_player *player = &script->actors[i].player;
+        for (int k = 0; k < player->node_count; k++)
+            is_moved[player->first_node + k] = true;
+    }
+}
+
+/* About Z, then X, then Y: roll, pitch and heading. */
+static void rotation_from_degrees(const double degrees[3], float out[4])
+{
+    double s[3], c[3];
+    for (int k = 0; k < 3; k++) {
+        double half = fmod(degrees[k], 720) * (FX_PI / 360);
+        s[k] = half == 0 ? 0 : fx_sin(half);
+        c[k] = half == 0 ? 1 : fx_cos(half);
+    }
+    out[0] = (float)(c[1] * s[0] * c[2] + s[1] * c[0] * s[2]);
+    out[1] = (float)(s[1] * c[0] * c[2] - c[1] * s[0] * s[2]);
+    out[2] = (float)(c[1] * c[0] * s[2] - s[1] * s[0] * c[2]);
+    out[3] = (float)(c[1] * c[0] * c[2] + s[1] * s[0] * s[2]);
+}
+
+fx_local fx_move_local(const fx_move *move, fx_instant when)
+{
+    fx_local local;
+    double degrees[3], scale[3];
+    fx_keyed_vector(&move->keys->position, when, local.translation);
+    fx_keyed_vector(&move->keys->rotation, when, degrees);
+    fx_keyed_vector(&move->keys->scale, when, scale);
+    for (int k = 0; k < 3; k++) {
+        local.translation[k] += move->offset[k];
+        degrees[k] += move->turn[k];
+        local.scale[k] = (float)(scale[k] * move->scale);
+    }
+    rotation_from_degrees(degrees, local.rotation);
+    return local;
+}
+
+static void add_local(fx_local *local, fx_local extra)
+{
+    float rotation[4];
+    glm_quat_mul(local->rotation, extra.rotation, rotation);
+    memcpy(local->rotation, rotation, sizeof rotation);
+    for (int k = 0; k < 3; k++) {
+        local->translation[k] += extra.translation[k];
+        local->scale[k] *= extra.scale[k];
+    }
+}
+
+static double clip_time(const fx_model *model, int clip, double time, bool loop)
+{
+    return clip != FX_NONE && loop ? fx_loop_time(time, model->clips[clip].seconds) : time;
+}
+
+static fx_player player_at(const fx_actor *actor, const fx_model *model, fx_instant when)
+{
+    fx_player player = actor->player;
+    player.time =
+        clip_time(model, player.clip, when.time * actor->speed + actor->offset, actor->loop);
+    player.next_time =
+        clip_time(model, player.next_clip, when.time * actor->next_speed + actor->next_offset,
+                  actor->next_loop);
+    player.fade = fx_keyed_number(&actor->fade, when);
+    return player;
+}
+
+bool fx_script_pose(const fx_script *script, double time, fx_pose *pose)
+{
+    for (int i = 0; i < script->actor_count; i++) {
+        const fx_actor *actor = &script->actors[i];
+        fx_player player = player_at(actor, pose->hierarchy->model,
+                                     fx_script_instant(script, actor->player.first_node, time));
+        if (!fx_pose_play(pose, &player))
+            return false;
+    }
+    for (int i = 0; i < script->move_count; i++) {
+        const fx_move *move = &script->moves[i];
+        fx_local local = fx_move_local(move, fx_script_instant(script, move->node, time));
+        if (move->is_relative)
+            add_local(fx_pose_local(pose, move->node), local);
+        else
+            *fx_pose_local(pose, move->node) = local;
+    }
+    return true;
+}
+
+void fx_light_at(const fx_light_keys *keys, fx_instant when, fx_light *light)
+{
+    double angle = fx_keyed_number(&keys->angle, when) * (FX_PI / 180);
+    fx_keyed_color(&keys->color, when, light->color);
+    light->intensity = (float)fx_keyed_number(&keys->intensity, when);
+    light->range = (float)fx_keyed_number(&keys->range, when);
+    light->outer_angle = (float)angle;
+    light->inner_angle = (float)(angle * (1 - fx_keyed_number(&keys->softness, when)));
+}
+
+void fx_tint_at(const fx_tint *tint, fx_instant when, fx_material *material)
+{
+    float glow = (float)fx_keyed_number(&tint->glow, when);
+    fx_keyed_color(&tint->color, when, material->color);
+    fx_keyed_color(&tint->emission, when, material->emission);
+    for (int k = 0; k < 3; k++)
+        material->emission[k] *= glow;
+    material->color[3] = (float)fx_keyed_number(&tint->alpha, when);
+    material->alpha_cutoff = (float)fx_keyed_number(&tint->alpha_cutoff, when);
+}
+
+/* Sets `*is_hidden` to a flag for each node, or leaves it NULL if none can hide. */
+static bool find_hidden(const fx_script *script, double time, const fx_pose *pose, bool **is_hidden)
+{
+    if (!script->hides_nodes)
+        return true;
+    const fx_model *model = pose->hierarchy->model;
+    bool *flags = *is_hidden = FX_NEW_RAW(pose->arena, bool, model->node_count);
+    for (int i = 0; flags && i < model->node_count; i++) {
+        const fx_keyed *visible = i < script->node_count ? script->nodes[i].visible : NULL;
+        int parent = model->nodes[i].parent;
+        flags[i] = (parent != FX_NONE && flags[parent]) ||
+                   (visible && !fx_keyed_switch(visible, fx_script_instant(script, i, time)));
+    }
+    return flags != NULL;
+}
+
+static void aim_light(const fx_light_keys *keys, fx_instant when, const fx_affine *world,
+                      fx_placed_light *placed)
+{
+    fx_keyed_vector(&keys->direction, when, placed->direction);
+    fx_affine_vector(world, placed->direction, placed->direction);
+    if (!(fx_normalize(placed->direction) > 0))
+        memcpy(placed->direction, (double[]){0, -1, 0}, sizeof placed->direction);
+}
+
+static void dress_lights(const fx_script *script, double time, const fx_cast *cast,
+                         const fx_pose *pose, const bool *is_hidden, fx_snapshot *snapshot)
+{
+    snapshot->light_count = 0;
+    for (int i = 0; i < cast->light_count; i++) {
+        int node = cast->light_nodes[i], light = pose->hierarchy->model->nodes[node].light;
+        fx_placed_light placed = snapshot->lights[i];
+        if (light < script->light_count && script->lights[light]) {
+            fx_instant when = fx_script_instant(script, node, time);
+            fx_light_at(script->lights[light], when, &placed.light);
+            aim_light(script->lights[light], when, fx_pose_world(pose, node), &placed);
+            if (placed.light.intensity == 0)
+                continue;
+        }
+        if (!is_hidden || !is_hidden[node])
+            snapshot->lights[snapshot->light_count++] = placed;
+    }
+}
+
+/* Leaves the instance without a surface if it has faded to nothing. */
+static bool tint_instance(const fx_script *script, double time, const fx_model *model,
+                          int primitive, fx_arena *arena, fx_instance *instance)
+{
+    int index = model->primitives[primitive].material;
+    if (index >= script->tint_count || !script->tints[index])
+        return true;
+    fx_material material = model->materials[index];
+    fx_tint_at(script->tints[index], fx_script_instant(script, instance->node, time), &material);
+    if (material.alpha_mode == FX_ALPHA_BLEND && material.color[3] == 0) {
+        instance->surface = NULL;
+        return true;
+    }
+    (void)arena; /* SURFACE */
+    return instance->surface != NULL;
+}
+
+bool fx_script_dress(const fx_script *script, double time, const fx_cast *cast, fx_pose *pose,
+                     fx_snapshot *snapshot)
+{
+    bool *is_hidden = NULL;
+    if (!find_hidden(script, time, pose, &is_hidden))
+        return false;
+    dress_lights(script, time, cast, pose, is_hidden, snapshot);
+    if (!is_hidden && script->tint_count == 0)
+        return true;
+    snapshot->instance_count = 0;
+    for (int i = 0; i < cast->instance_count; i++) {
+        fx_instance instance = snapshot->instances[i];
+        if (is_hidden && is_hidden[instance.node])
+            continue;
+        if (!tint_instance(script, time, pose->hierarchy->model, cast->primitives[i], pose->arena,
+                           &instance))
+            return false;
+        if (instance.surface)
+            snapshot->instances[snapshot->instance_count++] = instance;
+    }
+    return true;
+}
+
+bool fx_script_sky(const fx_script *script, double time, const fx_camera *camera,
+                   const fx_box *bounds, const fx_model *model, fx_arena *arena,
+                   fx_instance *instance)
+{
+    double away[3], reach = fx_box_sphere(bounds, away);
+    for (int k = 0; k < 3; k++)
+        away[k] -= camera->eye[k];
+    reach += fx_normalize(away);
+    float radius = (float)(camera->zfar > 0 ? 0.99 * camera->zfar : 4 * reach), rotation[4];
+    double turn = fx_keyed_number(&script->sky->turn, (fx_instant){.time = time});
+    rotation_from_degrees((double[]){0, turn, 0}, rotation);
+    instance->world = fx_affine_from_trs(camera->eye, rotation, (float[]){radius, radius, radius});
+    instance->node = FX_NONE;
+    instance->casts_no_shadow = true;
+    return tint_instance(script, time, model, script->sky->primitive, arena, instance);
+}

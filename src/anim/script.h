@@ -1,0 +1,145 @@
+/* What a scene file adds to a model, and its state at a time. The structs named *_keys are filled
+ * straight from the file, and docs/scene-reference.md describes their fields. */
+#ifndef FX_ANIM_SCRIPT_H
+#define FX_ANIM_SCRIPT_H
+
+#include "anim/cast.h"
+#include "anim/keyed.h"
+
+typedef struct fx_scene_keys {
+    int version;
+    const char *include;
+    double length;
+    bool loop, shadows;
+    fx_keyed ambient, exposure, background, bloom;
+    int tonemap;
+} fx_scene_keys;
+
+typedef struct fx_fog_keys {
+    fx_keyed color, density, height, falloff;
+} fx_fog_keys;
+
+typedef struct fx_caption_keys {
+    const char *text, *detail;
+    double start, end;
+} fx_caption_keys;
+
+typedef struct fx_place_keys {
+    const char *parent;
+    fx_keyed position, rotation, scale, visible;
+    bool shadow;
+} fx_place_keys;
+
+/* Where a node is put. */
+typedef struct fx_move {
+    int node;
+    const fx_place_keys *keys;
+    double offset[3], turn[3], scale; /* how this copy differs from the keys */
+    bool is_relative;                 /* on top of the pose that the node has from its model */
+} fx_move;
+
+typedef struct fx_light_keys {
+    int type;
+    fx_keyed color, intensity, direction, range, angle, softness;
+} fx_light_keys;
+
+typedef struct fx_tint {
+    fx_keyed color, alpha, emission, glow, alpha_cutoff;
+} fx_tint;
+
+/* One placed copy of a model that plays clips. */
+typedef struct fx_actor {
+    fx_player player; /* without its times and its fade */
+    double speed, offset, next_speed, next_offset;
+    bool loop, next_loop;
+    fx_keyed fade;
+} fx_actor;
+
+typedef struct fx_camera_keys {
+    const char *parent, *follow;
+    fx_keyed position, target, roll, fov;
+    double ortho_height, near_plane, far_plane, start;
+} fx_camera_keys;
+
+typedef struct fx_script_camera {
+    const fx_camera_keys *keys;
+    int eye_node, target_node; /* whose spaces those are in; FX_NONE: the world's */
+} fx_script_camera;
+
+typedef struct fx_shake_keys {
+    double start, seconds, trauma, angle, frequency;
+} fx_shake_keys;
+
+typedef struct fx_sky {
+    int primitive;
+    fx_keyed turn;
+} fx_sky;
+
+typedef struct fx_script_node {
+    double delay; /* seconds that it lives in the past */
+    uint32_t seed;
+    const fx_keyed *visible; /* NULL unless that changes */
+} fx_script_node;
+
+/* A zeroed script does nothing. It lives in its model's arena. */
+typedef struct fx_script {
+    const fx_scene_keys *scene; /* NULL for a model file, which may still have tags */
+    const fx_fog_keys *fog;
+    const fx_sky *sky;
+    bool changes;     /* something in it depends on the time */
+    bool hides_nodes; /* some node has a `visible` */
+    int move_count, actor_count, camera_count, shake_count, caption_count;
+    fx_move *moves;
+    fx_actor *actors;
+    fx_script_camera *cameras;
+    fx_shake_keys *shakes;
+    fx_caption_keys *captions;
+    /* These go by the model's indices, and may end early. An entry may be NULL. */
+    int node_count, light_count, tint_count;
+    fx_script_node *nodes;
+    const fx_light_keys **lights;
+    const fx_tint **tints; /* for materials */
+} fx_script;
+
+/* A shot's time as the script counts it. The functions below take this time. */
+double fx_script_time(const fx_script *script, double time);
+fx_instant fx_script_instant(const fx_script *script, int node, double time);
+
+/* Sets the nodes that the script moves, for fx_hierarchy_init. */
+void fx_script_mark_movers(const fx_script *script, bool *is_moved);
+
+/* A move's placement, by itself. */
+fx_local fx_move_local(const fx_move *move, fx_instant when);
+
+/* Plays the actors and makes the moves, in a pose that is begun and not finished. This and the
+ * next fail only if memory runs out. */
+bool fx_script_pose(const fx_script *script, double time, fx_pose *pose);
+
+/* Brings a cast's snapshot to the time: sets its lights and materials and drops what is hidden. */
+bool fx_script_dress(const fx_script *script, double time, const fx_cast *cast, fx_pose *pose,
+                     fx_snapshot *snapshot);
+
+/* The sky round the eye, beyond `bounds`. The script must have one. */
+bool fx_script_sky(const fx_script *script, double time, const fx_camera *camera,
+                   const fx_box *bounds, const fx_model *model, fx_arena *arena,
+                   fx_instance *instance);
+
+void fx_light_at(const fx_light_keys *keys, fx_instant when, fx_light *light);
+void fx_tint_at(const fx_tint *tint, fx_instant when, fx_material *material);
+
+/* ---- script_view.c */
+
+/* The script must have a camera. */
+fx_camera fx_script_camera_at(const fx_script *script, double time, const fx_pose *pose);
+void fx_script_shake(const fx_script *script, double time, fx_camera *camera);
+
+/* The look that a scene file asks for. */
+fx_look fx_script_look(const fx_script *script, double time);
+
+/* Moves on the parts of `look` that are as the script has them at time 0, and leaves those that
+ * the caller has changed. */
+void fx_script_update_look(const fx_script *script, double time, fx_look *look);
+
+fx_caption fx_script_caption(const fx_script *script, double time);
+
+#endif
