@@ -24,9 +24,25 @@ static bool is_driver(const char *name)
     return strcmp(SDL_GetCurrentVideoDriver(), name) == 0;
 }
 
+/* Outside a session, merely trying Wayland makes its library print an error. */
+static void skip_hopeless_wayland(void)
+{
+    if (SDL_getenv("XDG_RUNTIME_DIR") || SDL_getenv("WAYLAND_DISPLAY"))
+        return;
+    char others[256] = "";
+    for (int i = 0; i < SDL_GetNumVideoDrivers(); i++) {
+        if (strcmp(SDL_GetVideoDriver(i), "wayland") == 0)
+            continue;
+        SDL_strlcat(others, *others ? "," : "", sizeof others);
+        SDL_strlcat(others, SDL_GetVideoDriver(i), sizeof others);
+    }
+    SDL_SetHint("SDL_VIDEODRIVER", others); /* the variable of that name overrides it */
+}
+
 static bool start_video(fx_error *err)
 {
     SDL_SetMainReady();
+    skip_hopeless_wayland();
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");

@@ -189,9 +189,11 @@ static void print_size(option_value v, char *text, size_t size)
     append(text, size, "%dx%d", v.all->width, v.all->height);
 }
 
-/* An index comes first, so that every clip can be reached whatever the names are. */
+/* "none" and indices come first, so that every pose can be reached whatever the names are. */
 static int find_clip(const fx_scene_info *scene, const char *text)
 {
+    if (strcmp(text, "none") == 0)
+        return -1;
     char *end;
     long index = strtol(text, &end, 10);
     if (end != text && !*end && index >= 0 && index < scene->clip_count)

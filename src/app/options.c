@@ -73,7 +73,7 @@ const option_def options[] = {
      .help = "threads that draw (default: one for each CPU)", .min = 1, .max = FX_MAX_THREADS},
 
     {"output", "FILE", OPTIONS_OUTPUT, &option_text, AT(output),
-     .help = "NAME.png, NAME-%04d.png, NAME.y4m, or - for a pipe", .letter = 'o'},
+     .help = "NAME.png, NAME-%04d.png, NAME.y4m, or - for a pipe", .letter = "o"},
     {"frames", "N", OPTIONS_SEQUENCE, &option_int, AT(frames),
      .help = "draw N frames", .min = 1, .max = 1e7},
     {"fps", "F", OPTIONS_SEQUENCE, &option_double, AT(fps),
@@ -90,7 +90,7 @@ const option_def options[] = {
     {"fullscreen", NULL, OPTIONS_WINDOW, &option_switch, AT(fullscreen),
      .help = "open the window on the whole screen"},
     {"help", NULL, OPTIONS_GENERAL, &option_switch, AT(help),
-     .help = "show this; after a command, just its options", .letter = 'h'},
+     .help = "show this; after a command, just its options", .letter = "h"},
     {"version", NULL, OPTIONS_GENERAL, &option_switch, AT(version),
      .help = "show the version, and this CPU's instruction sets"},
 };
@@ -157,7 +157,7 @@ static void print_option_help(const option_def *o)
 {
     char usage[64] = "";
     if (o->letter)
-        append(usage, sizeof usage, "-%c, ", o->letter);
+        append(usage, sizeof usage, "-%s, ", o->letter);
     append(usage, sizeof usage, "--%s %s", o->name, o->value ? o->value : "");
     printf("  %-23s %s", usage, o->help);
     for (int i = 0; o->choice && o->choice(i); i++)

@@ -60,7 +60,7 @@ struct option_def {
     const char *help;
     double min, max;
     const char *(*choice)(int index); /* the names of an enum's values, then NULL */
-    char letter;
+    const char *letter;               /* its short form, if it has one */
 };
 
 extern const option_def options[];

@@ -13,7 +13,7 @@ enum { FIRST_CODE = 256, CODE_WORD = 1 };
 static int index_of_code(int code)
 {
     for (int i = 0; i < option_count; i++)
-        if (code == FIRST_CODE + i || (code && code == options[i].letter))
+        if (code == FIRST_CODE + i || (options[i].letter && code == *options[i].letter))
             return i;
     return -1;
 }
@@ -66,7 +66,7 @@ bool request_parse(request *out, int argc, char **argv, fx_error *err)
         long_options[i] = (struct option){o->name, o->value ? required_argument : optional_argument,
                                           NULL, FIRST_CODE + i};
         if (o->letter)
-            append(letters, sizeof letters, "%c%s", o->letter, o->value ? ":" : "");
+            append(letters, sizeof letters, "%s%s", o->letter, o->value ? ":" : "");
     }
     *out = (request){.settings = default_settings};
     optind = 0;

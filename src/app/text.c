@@ -29,7 +29,8 @@ const char *base_name(const char *path)
     return name;
 }
 
-static void print_safely(FILE *stream, const char *prefix, const char *format, va_list arguments)
+__attribute__((format(printf, 3, 0))) static void
+print_safely(FILE *stream, const char *prefix, const char *format, va_list arguments)
 {
     char line[MAX_PATH_BYTES];
     vsnprintf(line, sizeof line, format, arguments);

@@ -26,7 +26,7 @@ void ui_begin(ui *u, canvas on, const event *e)
     u->has_changed = u->needs_paint = u->is_over_panel = false;
     u->was_hovered = u->hovered;
     u->hovered = 0;
-    u->focusable_count = 0;
+    u->focusable_count = u->first_focus = 0;
     if (is_event(u, EVENT_POINTER_MOVE) || is_event(u, EVENT_BUTTON_DOWN)) {
         u->pointer_x = e->x / on.scale;
         u->pointer_y = e->y / on.scale;
@@ -50,8 +50,8 @@ static int index_of_focus(const ui *u)
 static void move_focus(ui *u, int direction)
 {
     int count = u->focusable_count, at = index_of_focus(u);
-    if (at < 0 && direction < 0)
-        at = 0;
+    if (at < 0)
+        at = u->first_focus - (direction > 0);
     u->focused = count ? u->focusable[(at + direction + count) % count] : 0;
     u->should_reveal_focus = true;
 }
@@ -204,6 +204,8 @@ static void reveal(ui *u, rect box)
 ui_touch ui_interact(ui *u, rect box)
 {
     ui_id id = ++u->last_id;
+    if (u->panel && id == u->panel->id + 1) /* Tab starts in the last panel, which is on top */
+        u->first_focus = u->focusable_count;
     if (u->focusable_count < UI_MAX_FOCUSABLE)
         u->focusable[u->focusable_count++] = id;
     ui_touch t = {.is_hovered = u->pressed ? u->pressed == id : has_pointer(u, box),
@@ -221,7 +223,7 @@ ui_touch ui_interact(ui *u, rect box)
         return t;
     if (u->should_reveal_focus && u->panel)
         reveal(u, box);
-    canvas_outline(&u->canvas, rect_inset(box, -2, -1), COLOR_ACCENT);
+    canvas_outline(&u->canvas, rect_inset(box, -2, -1), COLOR_FOCUS);
     t.is_pressed = ui_take_key(u, KEY_ENTER) || ui_take_key(u, ' ');
     t.nudge = ui_take_key(u, KEY_RIGHT) - ui_take_key(u, KEY_LEFT);
     return t;

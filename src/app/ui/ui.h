@@ -16,6 +16,7 @@
 #define COLOR_TEXT 0xffe9ecf1u
 #define COLOR_DIM 0xff98a2b3u
 #define COLOR_ACCENT 0xffffb454u
+#define COLOR_FOCUS 0xb0ffb454u
 #define COLOR_ON_ACCENT 0xff1a1408u
 #define COLOR_ERROR 0xffff7a70u
 #define COLOR_WELL 0x1cffffffu /* tracks, and buttons at rest */
@@ -51,7 +52,7 @@ typedef struct ui {
     bool has_changed, needs_paint, is_over_panel, should_reveal_focus;
     ui_id hovered, was_hovered, pressed, focused;
     ui_id focusable[UI_MAX_FOCUSABLE];
-    int focusable_count;
+    int focusable_count, first_focus;
 
     ui_panel panels[UI_MAX_PANELS];
     int panels_seen;
@@ -84,6 +85,7 @@ void ui_place(ui *u, rect box);    /* the next widget goes just there */
 /* ---- Text */
 
 void ui_heading(ui *u, const char *text);
+void ui_draw_heading(const canvas *c, rect box, const char *text);
 FX_PRINTF(3) void ui_label(ui *u, color ink, const char *format, ...);
 FX_PRINTF(3) void ui_value(ui *u, const char *label, const char *format, ...);
 void ui_paragraph(ui *u, color ink, const char *text); /* wraps */

@@ -9,14 +9,18 @@
 
 enum { MAX_TEXT = 256, RADIUS = 2, KNOB = 7, LIST_ROW = 12 };
 
+void ui_draw_heading(const canvas *c, rect box, const char *text)
+{
+    canvas_text(c, box, ALIGN_LEFT, COLOR_ACCENT, text);
+    rect_cut_left(&box, min_int(font_width(text) + 5, box.width));
+    canvas_fill(c, (rect){box.x, box.y + box.height / 2, box.width, 1}, COLOR_WELL);
+}
+
 void ui_heading(ui *u, const char *text)
 {
     bool is_first = u->next_y == 0;
     rect box = ui_row(u, UI_LINE + (is_first ? 0 : 4));
-    box = rect_cut_bottom(&box, UI_LINE);
-    canvas_text(&u->canvas, box, ALIGN_LEFT, COLOR_ACCENT, text);
-    rect_cut_left(&box, min_int(font_width(text) + 5, box.width));
-    canvas_fill(&u->canvas, rect_inset(box, 0, UI_LINE / 2), COLOR_WELL);
+    ui_draw_heading(&u->canvas, rect_cut_bottom(&box, UI_LINE), text);
 }
 
 void ui_label(ui *u, color ink, const char *format, ...)

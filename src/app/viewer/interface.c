@@ -40,8 +40,10 @@ static void transport(viewer *v, rect row)
     /* The very end of a loop is its start, so stop a hair short. */
     ui_range range = {.max = duration * (1 - 1e-6), .step = duration / 200};
     ui_place(u, row);
-    if (ui_slider(u, NULL, &in_loop, range))
+    if (ui_slider(u, NULL, &in_loop, range)) {
         *time = in_loop;
+        v->is_scrubbing = true;
+    }
 }
 
 static void bar(viewer *v, rect *room)

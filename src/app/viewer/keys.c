@@ -60,8 +60,8 @@ static const key_binding camera_keys[] = {
 
 static const key_binding time_keys[] = {
     {' ', "Play or pause", .act = act_play},
-    {',', "Step back, forward", .act = act_step, -1, .repeats = true},
-    {'.', NULL, .act = act_step, 1, .repeats = true},
+    {',', "Step back, forward", .act = act_step, -1, .repeats = true, .label = ", and ."},
+    {'.', "", .act = act_step, 1, .repeats = true},
     {KEY_HOME, "Rewind", .act = act_rewind},
     {KEY_PAGE_UP, "Previous, next clip", .act = act_change_clip, -1, .repeats = true},
     {KEY_PAGE_DOWN, NULL, .act = act_change_clip, 1, .repeats = true},

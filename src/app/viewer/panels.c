@@ -9,9 +9,10 @@
 enum {
     SIDE_WIDTH = 164,
     TIMING_WIDTH = 136,
-    HELP_COLUMN = 168,
+    HELP_COLUMN = 170,
     HELP_GUTTER = 10,
-    HELP_KEYS = 60,
+    HELP_KEYS = 56,
+    HELP_GAP = 7,
     LIST_ROWS = 6,
 };
 
@@ -27,13 +28,14 @@ static void begin_side_panel(viewer *v, const char *name, rect *room)
 static int help_group(const canvas *c, rect column, const key_group *group)
 {
     int top = column.y;
-    canvas_text(c, rect_cut_top(&column, UI_ROW), ALIGN_LEFT, COLOR_ACCENT, group->title);
+    ui_draw_heading(c, rect_cut_top(&column, UI_ROW), group->title);
     for (int i = 0; i < group->count; i++) {
         char label[64];
         if (!keys_label(group, i, label, sizeof label))
             continue;
         rect row = rect_cut_top(&column, UI_LINE);
-        canvas_text(c, rect_cut_left(&row, HELP_KEYS), ALIGN_LEFT, COLOR_TEXT, label);
+        canvas_text(c, rect_cut_left(&row, HELP_KEYS), ALIGN_RIGHT, COLOR_TEXT, label);
+        rect_cut_left(&row, HELP_GAP);
         canvas_text(c, row, ALIGN_LEFT, COLOR_DIM, group->bindings[i].help);
     }
     return column.y - top + 4;

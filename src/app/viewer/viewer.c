@@ -102,7 +102,8 @@ double viewer_duration(const viewer *v)
 
 bool viewer_has_motion(const viewer *v)
 {
-    return v->live.scene->moves || viewer_duration(v) > 0;
+    int clip = v->live.shot.clip;
+    return v->live.scene->moves || (clip >= 0 && v->live.scene->clips[clip].moves);
 }
 
 /* The largest that leaves a roomy interface, or at the user's wish any that leaves 320 by 240. */
@@ -128,6 +129,7 @@ static ui_result run_pass(viewer *v, const fx_target *screen, const event *e, bo
 static void handle_input(viewer *v, const event *e, const fx_target *screen)
 {
     ui_result widgets = run_pass(v, screen, e, false);
+    v->is_scrubbing &= v->ui.pressed != 0;
     v->needs_paint |= widgets.needs_paint;
     v->is_picture_stale |= widgets.has_changed;
     if (widgets.is_taken || (v->mode->handle && v->mode->handle(v, e)))
@@ -153,7 +155,7 @@ static void handle_event(viewer *v, const event *e, const fx_target *screen)
 
 static bool is_clock_running(const viewer *v)
 {
-    return v->is_playing && viewer_has_motion(v) && !v->ui.pressed;
+    return v->is_playing && viewer_has_motion(v) && !v->is_scrubbing;
 }
 
 static bool wants_frame(const viewer *v)

@@ -67,7 +67,7 @@ struct viewer {
     uint64_t frame_period;
 
     uint64_t now, last_frame, next_frame, next_poll, notice_end;
-    bool needs_paint, is_hidden, was_moving;
+    bool needs_paint, is_hidden, was_moving, is_scrubbing;
     char notice[160];
     fx_error error; /* on show until FX_OK */
     char file_to_load[MAX_PATH_BYTES];
