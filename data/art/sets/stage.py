@@ -125,7 +125,7 @@ def add_nodes(file: Glb, name: str, mesh: int, places: list[Placement], casts: b
         file.node(name, mesh=mesh, at=place.at if place.at.any() else None,
                   turn=None if np.allclose(place.turn, np.eye(3)) else place.turn,
                   scale=None if np.all(place.scale == 1) else place.scale,
-                  extras=None if casts and place.casts else {"shadow": False})
+                  extras=None if casts and place.casts else {"node.shadow": False})
 
 
 def shaded(mesh: Mesh, places: list[Placement], occluders: Occluders) -> Mesh:
