@@ -3,6 +3,11 @@
 #include <math.h>
 #include <string.h>
 
+color color_faded(color ink, double opacity)
+{
+    return (color)((ink >> 24) * fmin(fmax(opacity, 0), 1)) << 24 | (ink & 0xffffff);
+}
+
 bool rect_contains(rect r, int x, int y)
 {
     return x >= r.x && x < r.x + r.width && y >= r.y && y < r.y + r.height;
@@ -87,8 +92,7 @@ static void fill_corner_row(const canvas *c, rect row, int depth, int radius, co
 {
     for (int x = 0; x < radius; x++) {
         double dx = radius - x - 0.5, dy = radius - depth - 0.5;
-        double cover = fmin(fmax(radius + 0.5 - sqrt(dx * dx + dy * dy), 0), 1);
-        color faded = (color)((ink >> 24) * cover) << 24 | (ink & 0xffffff);
+        color faded = color_faded(ink, radius + 0.5 - sqrt(dx * dx + dy * dy));
         fill_pixels(c, rect_cut_left(&row, 1), faded);
         fill_pixels(c, rect_cut_right(&row, 1), faded);
     }
@@ -135,6 +139,11 @@ void canvas_line(const canvas *c, double x0, double y0, double x1, double y1, co
     }
 }
 
+static int text_top(rect line)
+{
+    return line.y + (line.height - FONT_CAP_HEIGHT) / 2 - FONT_CAP_TOP;
+}
+
 /* Returns where the next glyph would go. */
 static int draw_glyphs(const canvas *c, int x, int y, const char *text, const char *end, color ink)
 {
@@ -154,7 +163,7 @@ void canvas_text(const canvas *c, rect box, alignment align, color ink, const ch
     static const char ellipsis[] = SYMBOL_ELLIPSIS;
     if (!c->target.pixels)
         return;
-    int y = box.y + (box.height - FONT_CAP_HEIGHT) / 2 - FONT_CAP_TOP;
+    int y = text_top(box);
     const char *end = font_fit(text, box.width);
     if (!*end) {
         draw_glyphs(c, box.x + (box.width - font_width(text)) * (int)align / 2, y, text, end, ink);
@@ -163,6 +172,31 @@ void canvas_text(const canvas *c, rect box, alignment align, color ink, const ch
     end = font_fit(text, box.width - font_width(ellipsis) - 1);
     int x = draw_glyphs(c, box.x, y, text, end, ink);
     draw_glyphs(c, x, y, ellipsis, ellipsis + strlen(ellipsis), ink);
+}
+
+/* After the last whole word that fits, or else within the word, but never before one character. */
+static const char *line_end(const char *text, int width)
+{
+    const char *end = font_fit(text, width);
+    if (end == text)
+        font_next(&end);
+    for (const char *space = end; *end && space > text; space--)
+        if (*space == ' ')
+            return space;
+    return end;
+}
+
+int canvas_paragraph(const canvas *c, rect box, int line_height, color ink, const char *text)
+{
+    int top = box.y;
+    while (*text) {
+        rect line = rect_cut_top(&box, line_height);
+        const char *end = line_end(text, line.width);
+        if (c->target.pixels && rect_overlap(line, c->clip).height > 0)
+            draw_glyphs(c, line.x, text_top(line), text, end, ink);
+        text = end + strspn(end, " ");
+    }
+    return box.y - top;
 }
 
 void canvas_picture(const canvas *c, rect r, const fx_target *picture)

@@ -34,6 +34,8 @@ static inline int clamp_int(int value, int low, int high)
     return max_int(low, min_int(value, high));
 }
 
+color color_faded(color ink, double opacity);
+
 bool rect_contains(rect r, int x, int y);
 rect rect_overlap(rect a, rect b);
 rect rect_inset(rect r, int x, int y);
@@ -55,6 +57,9 @@ void canvas_line(const canvas *c, double x0, double y0, double x1, double y1, co
 
 /* One line, centred on the box's height. What does not fit gives way to an ellipsis. */
 void canvas_text(const canvas *c, rect box, alignment align, color ink, const char *text);
+
+/* Wraps at the box's width, and returns the height that this takes, whatever the box's is. */
+int canvas_paragraph(const canvas *c, rect box, int line_height, color ink, const char *text);
 
 /* Stretches `picture` over `r`, taking the nearest pixel. */
 void canvas_picture(const canvas *c, rect r, const fx_target *picture);

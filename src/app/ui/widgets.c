@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "app/text.h"
 
@@ -46,28 +45,13 @@ void ui_value(ui *u, const char *label, const char *format, ...)
     canvas_text(&u->canvas, value_box, ALIGN_RIGHT, COLOR_TEXT, text);
 }
 
-/* After the last whole word that fits, or else within the word, but never before one character. */
-static const char *line_end(const char *text, int width)
-{
-    const char *end = font_fit(text, min_int(width, MAX_TEXT * 2));
-    if (end == text)
-        font_next(&end);
-    for (const char *space = end; *end && space > text; space--)
-        if (*space == ' ')
-            return space;
-    return end;
-}
-
 void ui_paragraph(ui *u, color ink, const char *text)
 {
-    while (*text) {
-        rect box = ui_row(u, UI_LINE - UI_GAP);
-        const char *end = line_end(text, box.width);
-        char line[4 * MAX_TEXT];
-        snprintf(line, sizeof line, "%.*s", (int)(end - text), text);
-        canvas_text(&u->canvas, box, ALIGN_LEFT, ink, line);
-        text = end + strspn(end, " ");
-    }
+    int width = u->panel->box.width - 2 * UI_PADDING;
+    int height = canvas_paragraph(&(canvas){0}, (rect){.width = width}, UI_LINE, ink, text);
+    if (height > 0)
+        canvas_paragraph(&u->canvas, rect_inset(ui_row(u, height - UI_GAP), 0, -UI_GAP / 2),
+                         UI_LINE, ink, text);
 }
 
 int ui_button_width(const char *label)
