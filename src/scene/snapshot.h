@@ -16,6 +16,7 @@ typedef struct fx_instance {
     double frame;            /* of a shape with vertex frames; a fraction blends two */
     int node;                /* for inspection; may be FX_NONE */
     bool casts_no_shadow;
+    bool is_backdrop; /* a sky: drawn round the eye, behind all else, wherever it is placed */
 } fx_instance;
 
 typedef struct fx_placed_light {

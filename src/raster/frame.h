@@ -1,0 +1,113 @@
+/* A frame description: everything that the pipeline draws, as plain integers.
+ *
+ * View space has x to the right, y down and z ahead. Screen positions have 8 sub-pixel bits, with
+ * pixel centres at whole numbers. Depth is linear across the screen, and nearer is greater: in
+ * perspective it is 2^58 over z, and in a parallel view it is 2^30 less z / 2^16. */
+#ifndef FX_RASTER_FRAME_H
+#define FX_RASTER_FRAME_H
+
+#include "fixel.h"
+#include "raster/finish.h"
+#include "raster/geometry.h"
+
+#define FX_SUBPIXEL_BITS 8
+#define FX_NEAREST_DEPTH (1 << 30)
+#define FX_DEPTH_TIMES_Z_BITS 58
+#define FX_PARALLEL_Z_BITS 16
+
+/* Takes a position to clip space: row r gives (linear[r] . p) / 2^32 + offset[r], within +-2^29.
+ * The rows are x, y and distance, and the guard band is where |x| and |y| are at most the divisor:
+ * the distance, or in a parallel view a constant. */
+typedef struct fx_to_clip {
+    int32_t linear[3][3], offset[3];
+} fx_to_clip;
+
+typedef struct fx_turn {
+    int16_t m_q15[3][3]; /* to view space, scaled so that it stretches by at most FX_TURN_Q15 */
+} fx_turn;
+
+#define FX_TURN_Q15 26214
+
+typedef struct fx_joint {
+    fx_to_clip to_clip;
+    fx_turn turn;
+} fx_joint;
+
+typedef struct fx_morph {
+    const fx_morph_rows *clusters; /* NULL where the target leaves a cluster alone */
+    int32_t position_weight;       /* the sum of weight times offset is shifted by `morph_shift` */
+    int16_t basis_weight_q15;      /* beside `rest_weight_q15` */
+} fx_morph;
+
+typedef enum fx_shading { FX_SHADE_LIT, FX_SHADE_UNLIT, FX_SHADE_NORMAL } fx_shading;
+
+typedef struct fx_draw {
+    const fx_geometry *geometry;
+    const fx_finish *finish;
+    fx_shading shading;
+    bool is_mirrored;         /* front faces are clockwise */
+    bool sorts_triangles;     /* blended: far ones first, in place of the file's order */
+    uint32_t emission_q16[3]; /* exposed */
+    int source;               /* for inspection: the instance's number */
+
+    fx_to_clip to_clip;
+    int32_t near;             /* a lesser distance is clipped */
+    int32_t parallel_divisor; /* 0 in perspective */
+    int depth_bits;           /* in perspective, depth is 2^(30 + depth_bits) / distance */
+
+    /* A mesh that is only turned and scaled evenly is shaded in its own space, and `turn` acts on
+     * each pixel's normal. For any other, the geometry pass fills `posed_bases` in view space. */
+    fx_turn turn, tangent_turn;
+    fx_basis *posed_bases;
+    const fx_joint *joints; /* if not NULL, they replace `to_clip` and the turns */
+    int morph_count, morph_shift;
+    int16_t rest_weight_q15;
+    const fx_morph *morphs;
+} fx_draw;
+
+/* Irradiance is `color` times: `strength` for a sun, else (unit_distance / distance)^2. */
+typedef struct fx_lamp {
+    bool is_sun, is_spot;
+    uint16_t color_q16[3]; /* the greatest is 65535 */
+    uint32_t strength_q16; /* exposed */
+    int64_t position[3];   /* within +-2^59, like the next two */
+    int64_t unit_distance; /* exposed */
+    int64_t range;         /* 0: none */
+    int16_t toward_q15[3]; /* against the way that it shines, of length FX_UNIT_Q15 */
+    /* With c = 4^cone_shift (1 - cos), a spot is min(cone_edge - c, cone_width) / cone_width,
+     * squared. */
+    int cone_shift;
+    uint16_t cone_edge_q15, cone_width_q15;
+} fx_lamp;
+
+/* Directions at a pixel are sqrt(1/2) long, so that the squared chord between two is 1 - cos. */
+#define FX_UNIT_Q15 23170
+
+typedef struct fx_rect {
+    int left, top, right, bottom; /* right and bottom are outside it */
+} fx_rect;
+
+typedef struct fx_viewpoint {
+    fx_rect scissor;
+    int32_t centre[2];  /* where the view's axis meets the screen */
+    int guard_bits;     /* the guard band reaches 2^guard_bits sub-pixels from there */
+    int32_t focal_q8;   /* in pixels; 0 in a parallel view */
+    int64_t pixel_size; /* of a parallel view */
+    int32_t far_depth;  /* this depth and less is not drawn */
+    int32_t line_width; /* in sub-pixels */
+
+    int draw_count, lamp_count;
+    const fx_draw *draws; /* opaque, then masked, both from the front; then blended, from behind */
+    const fx_lamp *lamps;
+    uint32_t ambient_q16[3]; /* exposed */
+} fx_viewpoint;
+
+typedef struct fx_frame {
+    fx_viewpoint view;
+    uint32_t background; /* 0xRRGGBB */
+    bool shows_depth;    /* in place of colour: white at `shown_depth[0]`, dark at [1] */
+    int32_t shown_depth[2];
+    bool keeps_highlights; /* shaded colour may pass FX_WHITE */
+} fx_frame;
+
+#endif

@@ -1,0 +1,27 @@
+/* The pipeline's two entry points into the code that is compiled for each instruction set. */
+#ifndef FX_RASTER_KERNELS_H
+#define FX_RASTER_KERNELS_H
+
+#include "asm/cpu.h"
+#include "raster/tile.h"
+
+/* Poses, projects, culls and bins the cluster that `vertices` names. */
+typedef void fx_bin_cluster_kernel(fx_binner *binner, fx_cluster_vertices *vertices);
+
+/* Draws the tile that `tile` names into its target. */
+typedef void fx_draw_tile_kernel(fx_tile *tile);
+
+#define FX_DECLARE_KERNELS(isa, name, is_present)                                                  \
+    fx_bin_cluster_kernel fx_bin_cluster_##isa;                                                    \
+    fx_draw_tile_kernel fx_draw_tile_##isa;
+FX_EACH_ISA(FX_DECLARE_KERNELS)
+
+typedef struct fx_kernels {
+    fx_bin_cluster_kernel *bin_cluster;
+    fx_draw_tile_kernel *draw_tile;
+} fx_kernels;
+
+/* Replaces FX_ISA_BEST by what it means here, and fails for a set that is not available. */
+bool fx_choose_kernels(fx_isa *isa, fx_kernels *kernels, fx_error *err);
+
+#endif

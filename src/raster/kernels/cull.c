@@ -1,0 +1,101 @@
+/* Sorts a cluster's triangles, in lanes, into those that are dropped, those small enough to become
+ * specks, and the rest. */
+#include "raster/kernels/geometry_pass.h"
+
+/* Small triangles are grouped by size, since each run samples the window of its largest. */
+enum { SIZE_COUNT = 3, LIST = FX_CLUSTER_TRIANGLES + 2 * FX_MAX_LANES };
+
+typedef struct triangle_list {
+    _Alignas(64) uint32_t corners[LIST];
+} triangle_list;
+
+/* Beyond this many pixels, a triangle's area may not fit 32 bits. */
+#define WIDEST_IN_LANES 126
+
+/* Specks are interpolated with no perspective, which is within 1/8 pixel at this change of depth.
+ */
+#define SPECK_DEPTH_SHIFT 4
+
+FX_INLINE v32 turned_over(v32 corners)
+{
+    const uint32_t second = FX_CORNER_MASK << FX_CORNER_BITS;
+    v32 swap = (corners ^ v32_shr_u(corners, FX_CORNER_BITS)) & second;
+    return corners ^ swap ^ v32_shl(swap, FX_CORNER_BITS);
+}
+
+static void bin_lists(fx_binner *binner, const fx_cluster_vertices *vertices, triangle_list *lists,
+                      const int *counts)
+{
+    for (int size = 0; size < SIZE_COUNT; size++) {
+        if (counts[size])
+            v32_pad(lists[size].corners, counts[size]);
+        for (int i = 0; i < counts[size]; i += FX_RUN_TRIANGLES)
+            fx_make_specks(binner, vertices, lists[size].corners + i,
+                           fx_min(counts[size] - i, FX_RUN_TRIANGLES));
+    }
+    for (int i = 0; i < counts[SIZE_COUNT]; i++)
+        fx_bin_primitive(binner, vertices, lists[SIZE_COUNT].corners[i]);
+}
+
+void fx_cull_triangles(fx_binner *binner, const fx_cluster_vertices *vertices)
+{
+    const fx_draw *draw = vertices->draw;
+    const uint32_t *triangles = draw->geometry->triangles + vertices->cluster->first_triangle;
+    const int count = vertices->cluster->triangle_count;
+    if (draw->geometry->corner_count < 3) {
+        for (int i = 0; i < count; i++)
+            fx_bin_primitive(binner, vertices, triangles[i]);
+        return;
+    }
+    _Alignas(64) uint32_t offsets[3][FX_CLUSTER_TRIANGLES];
+    FX_EACH_V32(i, count) {
+        FX_UNROLL
+        for (int k = 0; k < 3; k++)
+            v32_store(offsets[k] + i, fx_corner_offsets(v32_load(triangles + i), k));
+    }
+    const uint32_t *const rows[3] = {offsets[0], offsets[1], offsets[2]};
+    const fx_rect scissor = binner->view->scissor;
+    const uint32_t mirrored = draw->is_mirrored ? ~0u : 0;
+    const uint32_t keeps_backs = draw->finish->double_sided ? ~0u : 0;
+    const uint32_t makes_specks = draw->finish->coverage == FX_OPAQUE ? ~0u : 0;
+    triangle_list lists[SIZE_COUNT + 1];
+    int counts[SIZE_COUNT + 1] = {0};
+    FX_EACH_V32(i, count) {
+        fx_triangle_lanes t = fx_gather_triangles(vertices->screen, rows, i);
+        v32 area = v32_mul_short(t.x[2] - t.x[0], t.y[1] - t.y[0]) -
+                   v32_mul_short(t.x[1] - t.x[0], t.y[2] - t.y[0]);
+        v32 width = t.right - t.left, height = t.bottom - t.top, size = v32_max_s(width, height);
+        v32 misses = (width - 1) | (height - 1) | (t.right - (uint32_t)(scissor.left + 1)) |
+                     (t.bottom - (uint32_t)(scissor.top + 1)) |
+                     ((uint32_t)(scissor.right - 1) - t.left) |
+                     ((uint32_t)(scissor.bottom - 1) - t.top);
+        v32 is_back = area ^ mirrored;
+        v32 is_hidden = ((is_back & ~keeps_backs) | v32_equal(area, v32_splat(0))) &
+                        (size - (WIDEST_IN_LANES + 1));
+        v32 needs_clipping = t.depth[0] | t.depth[1] | t.depth[2];
+        uint32_t kept =
+            v32_sign_bits(~(misses | is_hidden) | needs_clipping) & v32_bits_below(count - i);
+        if (V32_LANES == 1 && !kept)
+            continue;
+
+        v32 overhangs = (t.left - (uint32_t)scissor.left) | (t.top - (uint32_t)scissor.top) |
+                        ((uint32_t)scissor.right - t.right) | ((uint32_t)scissor.bottom - t.bottom);
+        v32 is_deep = v32_shr_s(t.depth[0], SPECK_DEPTH_SHIFT) -
+                      (v32_abs(t.depth[1] - t.depth[0]) | v32_abs(t.depth[2] - t.depth[0]));
+        uint32_t small =
+            kept & makes_specks &
+            ~v32_sign_bits(overhangs | is_deep | needs_clipping | (FX_SPECK_WINDOW - size));
+        uint32_t over2 = v32_sign_bits(2 - size), over4 = v32_sign_bits(4 - size);
+        const uint32_t picks[SIZE_COUNT] = {small & ~over2, small & over2 & ~over4, small & over4};
+        v32 corners = v32_load(triangles + i), facing = corners;
+        if (mirrored | keeps_backs)
+            facing = v32_select(v32_shr_s(area, 31), turned_over(corners), corners) |
+                     (is_back & FX_SEEN_FROM_BEHIND);
+        FX_UNROLL
+        for (int s = 0; s < SIZE_COUNT; s++)
+            counts[s] += v32_store_picked(lists[s].corners + counts[s], facing, picks[s]);
+        counts[SIZE_COUNT] += v32_store_picked(lists[SIZE_COUNT].corners + counts[SIZE_COUNT],
+                                               corners, kept & ~small);
+    }
+    bin_lists(binner, vertices, lists, counts);
+}

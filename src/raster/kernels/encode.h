@@ -1,0 +1,51 @@
+/* The square root that takes linear light to shaded colour.
+ *
+ * It is a quadratic spline, written as a sum of parabolas that each level off at a knot. So it
+ * needs no table and no normalising, its terms run side by side, and it never steps backwards by
+ * more than its rounding. */
+#ifndef FX_RASTER_KERNELS_ENCODE_H
+#define FX_RASTER_KERNELS_ENCODE_H
+
+#include "raster/finish.h"
+#include "raster/kernels/lanes.h"
+
+/* How far below its top a parabola is: ((knot - x) * steepness)^2 / 2^16, or 0 past the knot. */
+FX_INLINE v16 v16_below_top(v16 x, int knot, int steepness)
+{
+    v16 left = v16_mul(v16_sub_sat_u(v16_splat(knot), x), v16_splat(steepness));
+    return v16_mulhi_u(left, left);
+}
+
+#define FX_PARABOLA_TOP(knot, steepness) ((knot) * (steepness) * (knot) * (steepness) >> 16)
+
+/* For x in [0, 1): within half of an 8-bit level from level 4 up, and within one below that. */
+FX_INLINE v16 v16_encode(v16 x_q16)
+{
+    enum {
+        WIDE_KNOT = 23604,
+        WIDE_WEIGHT = 40063,
+        TOPS = FX_PARABOLA_TOP(28, 241) + FX_PARABOLA_TOP(378, 24) + FX_PARABOLA_TOP(1975, 6) +
+               FX_PARABOLA_TOP(7581, 2) + ((WIDE_KNOT * WIDE_WEIGHT >> 16) * WIDE_KNOT >> 16),
+    };
+    v16 wide = v16_sub_sat_u(v16_splat(WIDE_KNOT), x_q16);
+    v16 sum = v16_splat(TOPS) - v16_mulhi_u(v16_mulhi_u(wide, v16_splat(WIDE_WEIGHT)), wide);
+    sum += v16_mulhi_u(x_q16, v16_splat(43082) - v16_mulhi_u(x_q16, v16_splat(11250)));
+    sum -= v16_below_top(x_q16, 7581, 2);
+    /* A lone lane can stop at the first knot that it is past. */
+    if (V16_LANES > 1 || v16_any(v16_equal(v16_sub_sat_u(x_q16, v16_splat(1975)), v16_splat(0))))
+        sum -= v16_below_top(x_q16, 1975, 6) + v16_below_top(x_q16, 378, 24) +
+               v16_below_top(x_q16, 28, 241);
+    return v16_mulhi_u(sum, v16_splat(FX_WHITE * 65536 / 44700 + 1));
+}
+
+/* What to add to FX_WHITE for light of 1 + x, with x in [0, 15]: within 2% of the total. */
+FX_INLINE v16 v16_encode_excess(v16 x_q12)
+{
+    enum { KNOT = 9500, WEIGHT = 42953 };
+    v16 left = v16_sub_sat_u(v16_splat(KNOT), x_q12);
+    v16 sum = v16_splat((KNOT * WEIGHT >> 16) * KNOT >> 16) -
+              v16_mulhi_u(v16_mulhi_u(left, v16_splat(WEIGHT)), left);
+    return sum + v16_mulhi_u(x_q12, v16_splat(17911) - v16_mulhi_u(x_q12, v16_splat(6512)));
+}
+
+#endif

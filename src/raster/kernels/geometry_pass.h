@@ -1,0 +1,62 @@
+/* The stages of the geometry pass, which takes one cluster from its mesh to the bins. */
+#ifndef FX_RASTER_KERNELS_GEOMETRY_PASS_H
+#define FX_RASTER_KERNELS_GEOMETRY_PASS_H
+
+#include "raster/bins.h"
+#include "raster/kernels/lanes.h"
+
+#define fx_pose_positions FX_KERNEL(pose_positions)
+#define fx_pose_bases FX_KERNEL(pose_bases)
+#define fx_project_vertices FX_KERNEL(project_vertices)
+#define fx_cull_triangles FX_KERNEL(cull_triangles)
+#define fx_make_specks FX_KERNEL(make_specks)
+
+#define FX_SPECK_WINDOW 8
+
+/* Morphs, skins and transforms the cluster's positions into `clip`. */
+void fx_pose_positions(fx_cluster_vertices *vertices);
+
+/* Does the same for normals and tangents, into the draw's `posed_bases`. */
+void fx_pose_bases(const fx_draw *draw, const fx_cluster *cluster);
+
+/* Fills `screen` from `clip`. */
+void fx_project_vertices(const fx_viewpoint *view, fx_cluster_vertices *vertices);
+
+/* Drops the triangles that face away or cover no pixel centre, and bins the rest. */
+void fx_cull_triangles(fx_binner *binner, const fx_cluster_vertices *vertices);
+
+/* Samples and bins up to FX_RUN_TRIANGLES small triangles that face the eye, within the scissor.
+ * `corners` is padded. */
+void fx_make_specks(fx_binner *binner, const fx_cluster_vertices *vertices, const uint32_t *corners,
+                    int count);
+
+/* Where each corner's row lies in an array of 16-byte vertices. */
+FX_INLINE v32 fx_corner_offsets(v32 corners, int corner)
+{
+    return v32_shl(v32_shr_u(corners, FX_CORNER_BITS * corner) & FX_CORNER_MASK, 4);
+}
+
+/* Some triangles' corners on the screen, and the pixels that they may cover. */
+typedef struct fx_triangle_lanes {
+    v32 x[3], y[3], depth[3];
+    v32 left, top, right, bottom;
+} fx_triangle_lanes;
+
+FX_INLINE fx_triangle_lanes fx_gather_triangles(const fx_screen_vertex *screen,
+                                                const uint32_t *const offsets[3], int first)
+{
+    fx_triangle_lanes t;
+    FX_UNROLL
+    for (int k = 0; k < 3; k++) {
+        v32 fields[4];
+        v32_gather_rows(screen, offsets[k] + first, fields);
+        t.x[k] = fields[0], t.y[k] = fields[1], t.depth[k] = fields[2];
+    }
+    t.left = v32_shr_s(v32_min_s(t.x[0], v32_min_s(t.x[1], t.x[2])) + 255, 8);
+    t.top = v32_shr_s(v32_min_s(t.y[0], v32_min_s(t.y[1], t.y[2])) + 255, 8);
+    t.right = v32_shr_s(v32_max_s(t.x[0], v32_max_s(t.x[1], t.x[2])) + 255, 8);
+    t.bottom = v32_shr_s(v32_max_s(t.y[0], v32_max_s(t.y[1], t.y[2])) + 255, 8);
+    return t;
+}
+
+#endif

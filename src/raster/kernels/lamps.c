@@ -1,0 +1,256 @@
+/* Sums each lamp's diffuse light and highlight.
+ *
+ * Sixteen bits cannot hold both a candle and a floodlight, so the batch works in block floating
+ * point: the scale of its sums, and of the vectors to each lamp, is chosen from a box round its
+ * pixels. */
+#include "raster/kernels/tile_pass.h"
+
+/* The sums reach 4^3 at most, unless a lamp is that bright across the whole batch. */
+enum { USUAL_EXPONENT = 3, GREATEST_EXPONENT = 9, LAMPS_KEPT = 32 };
+
+/* A lamp as the batch sees it, in the units of its places. */
+typedef struct nearby_lamp {
+    const fx_lamp *lamp;
+    int64_t position[3], nearest, farthest, unit_distance, range;
+} nearby_lamp;
+
+/* (unit_distance / distance)^2 in Q16, up to 2^20. */
+static int64_t irradiance_q16(int64_t unit_distance, int64_t distance)
+{
+    int64_t root_q16 = fx_min64(fx_shl64(unit_distance, 16) / fx_max64(distance, 1), fx_power2(26));
+    return root_q16 * root_q16 >> 16;
+}
+
+static bool find_nearby(nearby_lamp *nearby, const fx_batch *batch, const fx_lamp *lamp)
+{
+    nearby->lamp = lamp;
+    if (lamp->is_sun)
+        return true;
+    int64_t offset[3], largest = lamp->unit_distance;
+    for (int k = 0; k < 3; k++) {
+        offset[k] = lamp->position[k] - batch->origin[k];
+        if (lamp->range && fx_abs64(offset[k]) > lamp->range + batch->extent)
+            return false;
+        largest |= fx_abs64(offset[k]);
+    }
+    /* One reciprocal serves all, with a shift that keeps the products within 63 bits. */
+    int down = fx_max(fx_bit_length64((uint64_t)(largest | batch->extent)) - 30, 0);
+    int64_t per_unit_q31 = fx_power2(31 + 15) / fx_max64(batch->extent >> down, fx_power2(14));
+    int64_t near[3], far[3];
+    for (int k = 0; k < 3; k++) {
+        nearby->position[k] = (offset[k] >> down) * per_unit_q31 >> 31;
+        int64_t apart = fx_abs64(nearby->position[k] - batch->place_centre[k]);
+        near[k] = fx_max64(apart - batch->place_reach[k], 0);
+        far[k] = apart + batch->place_reach[k];
+    }
+    nearby->nearest = fx_length_above(near[0], near[1], near[2]);
+    nearby->nearest -= nearby->nearest / 256;
+    nearby->farthest = fx_length_above(far[0], far[1], far[2]);
+    nearby->unit_distance = (lamp->unit_distance >> down) * per_unit_q31 >> 31;
+    int64_t range = lamp->range >> down;
+    nearby->range =
+        lamp->range && range < fx_power2(31) - 1 ? range * per_unit_q31 >> 31 : INT64_MAX;
+    return nearby->nearest < nearby->range && nearby->nearest < nearby->unit_distance * 512;
+}
+
+/* The least n for which 4^n is at least twice the value. */
+static int exponent_for(int64_t value_q16)
+{
+    return fx_max((fx_bit_length64((uint64_t)value_q16 | 1) - 14) / 2, 0);
+}
+
+/* A lamp's `strength` is twice its irradiance, in the units of the sums. */
+static int strength_of(const fx_batch *batch, int64_t irradiance)
+{
+    return (int)fx_min64(2 * irradiance >> 2 * batch->range_exponent, 65535);
+}
+
+/* 1 - (distance / range)^4, from the squared length of the vector to the lamp. */
+typedef struct window {
+    uint16_t edge, factor_q16;
+    int shift;
+} window;
+
+static window make_window(int64_t range, int64_t unit_length)
+{
+    if (range / 16 > unit_length)
+        return (window){0};
+    int64_t root_q16 = fx_min64((unit_length << 16) / fx_max64(range, 1), 127 << 16);
+    int64_t factor_q16 = root_q16 * root_q16 >> 16;
+    int shift = fx_max(fx_bit_length64((uint64_t)factor_q16 | 1) - 16, 0);
+    return (window){(uint16_t)fx_min64(fx_power2(31) / fx_max64(factor_q16, 1), 32767),
+                    (uint16_t)(factor_q16 >> shift), shift};
+}
+
+static void aim_at_point(fx_batch *batch, const nearby_lamp *nearby)
+{
+    /* The vectors are scaled to lie between 1/2 and 1 in length, if that can be. */
+    int64_t unit_length =
+        fx_max64(nearby->farthest + nearby->farthest / 64, nearby->nearest * 15 / 8);
+    unit_length = fx_max64(unit_length, 32770);
+    int64_t per_unit_q46 = fx_power2(46) / unit_length;
+    const v16 scale = v16_splat((int)(per_unit_q46 >> 16));
+    v16 lamp[3];
+    for (int k = 0; k < 3; k++)
+        lamp[k] = v16_splat((int)(nearby->position[k] * per_unit_q46 >> 31));
+    const v16 at_half =
+        v16_splat(strength_of(batch, irradiance_q16(nearby->unit_distance, unit_length / 2)));
+    const window w = make_window(nearby->range, unit_length);
+    const int count = batch->count;
+    FX_EACH_V16(i, count) {
+        v16 toward[3], gain = v16_splat(1);
+        FX_UNROLL
+        for (int k = 0; k < 3; k++)
+            toward[k] = lamp[k] - v16_mul_q15(v16_load(batch->place[k] + i), scale);
+        v16 squared = v16_length_squared(toward);
+        v16 share = v16_mulhi_u(v16_shl(v16_min_s(squared, v16_splat(w.edge)), w.shift),
+                                v16_splat(w.factor_q16));
+        share = v16_add_sat_u(share, share);
+        v16 within = ~v16_mulhi_u(share, share);
+        bool has_near_lanes = v16_any(v16_is_short(squared));
+        if (FX_RARELY(has_near_lanes))
+            squared = v16_lengthen(toward, squared, &gain);
+        v16 inverse = v16_inverse_root(squared), twice = inverse + inverse;
+        v16 falloff = v16_mulhi_u(twice, twice);
+        falloff = v16_mulhi_u(v16_add_sat_u(falloff, falloff), within);
+        v16_store(batch->strength + i, FX_RARELY(has_near_lanes)
+                                           ? v16_mulhi_gain(falloff, at_half, gain)
+                                           : v16_mulhi_u(falloff, at_half));
+        v16_scale_twice(toward, inverse);
+        FX_UNROLL
+        for (int k = 0; k < 3; k++)
+            v16_store(batch->toward[k] + i, toward[k]);
+    }
+}
+
+static void narrow_to_cone(fx_batch *batch, const fx_lamp *lamp)
+{
+    const int count = batch->count, limit = 32767 >> lamp->cone_shift;
+    const int up = 16 - fx_bit_length(lamp->cone_width_q15);
+    const v16 per_width = v16_splat((int)(INT32_MAX / (lamp->cone_width_q15 << up)));
+    FX_EACH_V16(i, count) {
+        v16 chord[3];
+        FX_UNROLL
+        for (int k = 0; k < 3; k++) {
+            v16 part =
+                v16_sub_sat_s(v16_load(batch->toward[k] + i), v16_splat(lamp->toward_q15[k]));
+            chord[k] = v16_shl(v16_clamp_s(part, -limit, limit), lamp->cone_shift);
+        }
+        v16 inside = v16_sub_sat_u(v16_splat(lamp->cone_edge_q15), v16_length_squared(chord));
+        inside = v16_shl(v16_min_s(inside, v16_splat(lamp->cone_width_q15)), up);
+        inside = v16_shl(v16_mulhi_u(inside, per_width), 1);
+        v16_store(batch->strength + i,
+                  v16_mulhi_u(v16_load(batch->strength + i), v16_mulhi_u(inside, inside)));
+    }
+}
+
+/* cos^power in Q15, from 1 - cos. That comes from the chord between the two directions, because
+ * their dot product would turn an error of 0.1% in length into 25% at a power of 256. */
+FX_INLINE v16 raise(const fx_highlight *h, v16 one_less_cosine)
+{
+    v16 t = v16_mul(v16_min_s(one_less_cosine, v16_splat(h->reach_q15)), v16_splat(h->stretch));
+    v16 sum = v16_splat(h->k_q13[1]) - v16_mul_q15(t, v16_splat(h->k_q13[2]));
+    sum = v16_splat(h->k_q13[0]) - v16_mul_q15(t, sum);
+    v16 root = v16_sub_sat_u(v16_splat(32767), v16_shl(v16_mul_q15(t, sum), 2));
+    v16 power = v16_mul_q15(root, root);
+    if (h->squarings > 1)
+        power = v16_mul_q15(power, power);
+    if (h->squarings > 2)
+        power = v16_mul_q15(power, power);
+    return power;
+}
+
+FX_INLINE void add_to_sums(fx_row *sums, int i, bool has_sums, v16 amount, const uint16_t color[3])
+{
+    FX_UNROLL
+    for (int c = 0; c < 3; c++) {
+        v16 term = v16_mulhi_u(amount, v16_splat(color[c]));
+        v16_store(sums[c] + i, has_sums ? v16_add_sat_u(v16_load(sums[c] + i), term) : term);
+    }
+}
+
+/* A sun has one direction and strength for all pixels. Any other lamp has them in the rows. */
+FX_INLINE void add_lamp(fx_batch *batch, const fx_lamp *lamp, bool is_sun, bool is_shiny)
+{
+    const fx_finish *finish = batch->draw->finish;
+    const fx_highlight highlight = finish->highlight;
+    const v16 sun_strength = v16_splat(strength_of(batch, lamp->strength_q16));
+    const bool has_sums = batch->has_sums;
+    const int count = batch->count;
+    uint16_t color[3], diffuse_color[3];
+    int16_t sun[3];
+    for (int c = 0; c < 3; c++) {
+        color[c] = lamp->color_q16[c], sun[c] = lamp->toward_q15[c];
+        diffuse_color[c] =
+            (uint16_t)fx_min64((int64_t)color[c] * finish->albedo_q16[c] >> 16, 65535);
+    }
+    FX_EACH_V16(i, count) {
+        v16 toward[3], normal[3], chord[3];
+        FX_UNROLL
+        for (int k = 0; k < 3; k++) {
+            toward[k] = is_sun ? v16_splat(sun[k]) : v16_load(batch->toward[k] + i);
+            normal[k] = v16_load(batch->normal[k] + i);
+        }
+        v16 strength = is_sun ? sun_strength : v16_load(batch->strength + i);
+        v16 facing_q14 = v16_max_s(v16_dot3(normal, toward), v16_splat(0));
+        add_to_sums(batch->diffuse, i, has_sums, v16_mulhi_u(facing_q14 + facing_q14, strength),
+                    diffuse_color);
+        if (!is_shiny)
+            continue;
+        FX_UNROLL
+        for (int k = 0; k < 3; k++)
+            chord[k] = v16_sub_sat_s(v16_load(batch->mirror[k] + i), toward[k]);
+        v16 shine =
+            raise(&highlight, v16_length_squared(chord)) & v16_less_s(v16_splat(0), facing_q14);
+        add_to_sums(batch->highlight, i, has_sums, v16_mulhi_u(shine, strength), color);
+    }
+    batch->has_sums = true;
+}
+
+static void add_nearby(fx_batch *batch, const nearby_lamp *nearby)
+{
+    const fx_lamp *lamp = nearby->lamp;
+    bool is_shiny = batch->draw->finish->is_shiny;
+    if (lamp->is_sun) {
+        is_shiny ? add_lamp(batch, lamp, true, true) : add_lamp(batch, lamp, true, false);
+        return;
+    }
+    aim_at_point(batch, nearby);
+    if (lamp->is_spot)
+        narrow_to_cone(batch, lamp);
+    is_shiny ? add_lamp(batch, lamp, false, true) : add_lamp(batch, lamp, false, false);
+}
+
+void fx_sum_lamps(const fx_tile *tile, fx_batch *batch)
+{
+    const fx_viewpoint *view = tile->view;
+    nearby_lamp kept[LAMPS_KEPT + 1];
+    int kept_count = 0, first_unkept = view->lamp_count;
+    int64_t most = 0, least = 0;
+    for (int c = 0; c < 3; c++)
+        most = fx_max64(most, (int64_t)view->ambient_q16[c] + batch->draw->emission_q16[c]);
+    for (int l = 0; l < view->lamp_count; l++) {
+        nearby_lamp *n = &kept[kept_count];
+        if (!find_nearby(n, batch, &view->lamps[l]))
+            continue;
+        bool is_sun = n->lamp->is_sun;
+        int64_t brightest =
+            is_sun ? n->lamp->strength_q16 : irradiance_q16(n->unit_distance, n->nearest);
+        most += brightest;
+        if (exponent_for(brightest) > USUAL_EXPONENT)
+            least = fx_max64(least, is_sun ? brightest
+                                           : 4 * irradiance_q16(n->unit_distance, n->farthest));
+        if (kept_count < LAMPS_KEPT)
+            kept_count++;
+        else
+            first_unkept = fx_min(first_unkept, l);
+    }
+    batch->range_exponent = fx_min(
+        exponent_for(most), fx_clamp(exponent_for(least), USUAL_EXPONENT, GREATEST_EXPONENT));
+    batch->has_sums = false;
+    for (int l = 0; l < kept_count; l++)
+        add_nearby(batch, &kept[l]);
+    for (int l = first_unkept; l < view->lamp_count; l++)
+        if (find_nearby(kept, batch, &view->lamps[l]))
+            add_nearby(batch, kept);
+}

@@ -1,0 +1,179 @@
+/* Morph targets, skins and the transform to clip space. */
+#include "raster/kernels/geometry_pass.h"
+
+typedef struct influence_range {
+    const fx_influence *first, *end;
+} influence_range;
+
+static influence_range influences_at(const fx_geometry *geometry, uint32_t vertex)
+{
+    const uint32_t *group = geometry->first_influence + vertex / FX_MAX_LANES;
+    return (influence_range){geometry->influences + group[0], geometry->influences + group[1]};
+}
+
+static fx_morph_rows morph_rows(const fx_draw *draw, const fx_cluster *cluster, int morph)
+{
+    return draw->morphs[morph].clusters[cluster - draw->geometry->clusters];
+}
+
+/* Leaves the morphed positions in `clip`. */
+static void morph_positions(fx_cluster_vertices *vertices)
+{
+    const fx_draw *draw = vertices->draw;
+    const fx_cluster *cluster = vertices->cluster;
+    int count = fx_padded(cluster->vertex_count);
+    int up = fx_max(draw->morph_shift, 0), down = fx_max(-draw->morph_shift, 0);
+    for (int axis = 0; axis < 3; axis++) {
+        uint32_t *sum = (uint32_t *)vertices->clip[axis];
+        v32_fill(sum, 0, count);
+        for (int m = 0; m < draw->morph_count; m++) {
+            fx_morph_rows rows = morph_rows(draw, cluster, m);
+            if (!rows)
+                continue;
+            const int16_t *offsets = rows + (size_t)axis * count;
+            v32 weight = v32_splat((uint32_t)draw->morphs[m].position_weight);
+            FX_EACH_V32(i, count)
+                v32_store(sum + i,
+                          v32_load(sum + i) + v32_mul_short(v32_load_s16(offsets + i), weight));
+        }
+        const int32_t *rest = draw->geometry->position[axis] + cluster->first_vertex;
+        FX_EACH_V32(i, count)
+            v32_store(sum + i,
+                      v32_load(rest + i) + v32_shr_s(v32_shl(v32_load(sum + i), up), down));
+    }
+}
+
+FX_INLINE v32 to_clip(const fx_to_clip *transform, int row, const v32 position[3])
+{
+    return v32_dot3_hi(position, transform->linear[row]) + (uint32_t)transform->offset[row];
+}
+
+/* Each joint moves the vertex in full precision, so pieces of one skin meet with no crack. */
+FX_INLINE void skin(const fx_draw *draw, uint32_t vertex, const v32 position[3], v32 clip[3])
+{
+    influence_range range = influences_at(draw->geometry, vertex);
+    clip[0] = clip[1] = clip[2] = v32_splat(0);
+    for (const fx_influence *influence = range.first; influence < range.end; influence++) {
+        v32 weight = v32_load_u16(influence->weight_q15 + vertex % FX_MAX_LANES);
+        if (!v32_sign_bits(0 - weight))
+            continue;
+        v32 weight_q30 = v32_shl(weight, 15);
+        const fx_to_clip *joint = &draw->joints[influence->joint].to_clip;
+        FX_UNROLL
+        for (int row = 0; row < 3; row++)
+            clip[row] += v32_mulhi_s(to_clip(joint, row, position), weight_q30);
+    }
+    FX_UNROLL
+    for (int row = 0; row < 3; row++)
+        clip[row] = v32_shl(clip[row], 2);
+}
+
+void fx_pose_positions(fx_cluster_vertices *vertices)
+{
+    const fx_draw *draw = vertices->draw;
+    uint32_t first = vertices->cluster->first_vertex;
+    int count = vertices->cluster->vertex_count;
+    const int32_t *from[3];
+    for (int axis = 0; axis < 3; axis++)
+        from[axis] =
+            draw->morph_count ? vertices->clip[axis] : draw->geometry->position[axis] + first;
+    if (draw->morph_count)
+        morph_positions(vertices);
+    const fx_to_clip transform = draw->to_clip;
+    FX_EACH_V32(i, count) {
+        const v32 position[3] = {v32_load(from[0] + i), v32_load(from[1] + i),
+                                 v32_load(from[2] + i)};
+        v32 clip[3];
+        if (draw->joints) {
+            skin(draw, first + (uint32_t)i, position, clip);
+        } else {
+            FX_UNROLL
+            for (int row = 0; row < 3; row++)
+                clip[row] = to_clip(&transform, row, position);
+        }
+        FX_UNROLL
+        for (int row = 0; row < 3; row++)
+            v32_store(vertices->clip[row] + i, clip[row]);
+    }
+}
+
+/* `basis` is a normal and a tangent. Their length is of no account: they are normalised later. */
+FX_INLINE void morph_basis(const fx_draw *draw, const fx_cluster *cluster, int lane, v16 basis[6])
+{
+    size_t stride = (size_t)fx_padded(cluster->vertex_count);
+    int row_count = draw->geometry->morph_row_count - 3;
+    FX_UNROLL
+    for (int k = 0; k < 6; k++)
+        basis[k] = v16_mul_q15(basis[k], v16_splat(draw->rest_weight_q15));
+    for (int m = 0; m < draw->morph_count; m++) {
+        fx_morph_rows rows = morph_rows(draw, cluster, m);
+        if (!rows)
+            continue;
+        v16 weight = v16_splat(draw->morphs[m].basis_weight_q15);
+        FX_UNROLL
+        for (int k = 0; k < 6; k++)
+            if (k < row_count)
+                basis[k] = v16_add_sat_s(
+                    basis[k],
+                    v16_mul_q15(v16_load(rows + (3 + (size_t)k) * stride + lane), weight));
+    }
+}
+
+FX_INLINE void skin_basis(const fx_draw *draw, uint32_t vertex, const v16 basis[6], v16 turned[6])
+{
+    influence_range range = influences_at(draw->geometry, vertex);
+    v16 turn[3][3];
+    FX_UNROLL
+    for (int k = 0; k < 9; k++)
+        turn[k / 3][k % 3] = v16_splat(0);
+    for (const fx_influence *influence = range.first; influence < range.end; influence++) {
+        v16 weight = v16_load(influence->weight_q15 + vertex % FX_MAX_LANES);
+        if (V16_LANES == 1 && v16_any(v16_equal(weight, v16_splat(0))))
+            continue;
+        weight = v16_min_u(weight, v16_splat(32767));
+        const fx_turn *joint = &draw->joints[influence->joint].turn;
+        FX_UNROLL
+        for (int k = 0; k < 9; k++)
+            turn[k / 3][k % 3] += v16_mul_q15(weight, v16_splat(joint->m_q15[k / 3][k % 3]));
+    }
+    FX_UNROLL
+    for (int r = 0; r < 3; r++) {
+        turned[r] = v16_dot3(turn[r], basis);
+        turned[3 + r] = v16_dot3(turn[r], basis + 3);
+    }
+}
+
+FX_INLINE void restore_length(const v16 turned[3], v16 out[3])
+{
+    FX_UNROLL
+    for (int k = 0; k < 3; k++)
+        out[k] = v16_add_sat_s(turned[k], turned[k]);
+    v16_normalize(out);
+    FX_UNROLL
+    for (int k = 0; k < 3; k++)
+        out[k] = v16_mul_q15(out[k], v16_splat(FX_UNIT_Q14 * 32768 / FX_UNIT_Q15));
+}
+
+void fx_pose_bases(const fx_draw *draw, const fx_cluster *cluster)
+{
+    bool has_tangents = fx_is_mapped(draw->finish, FX_CHANNEL_NORMAL);
+    FX_EACH_V16(i, cluster->vertex_count) {
+        uint32_t vertex = cluster->first_vertex + (uint32_t)i;
+        v16 basis[8], turned[6];
+        v16_load_rows(draw->geometry->bases + vertex, basis);
+        if (draw->morph_count)
+            morph_basis(draw, cluster, i, basis);
+        if (draw->joints) {
+            skin_basis(draw, vertex, basis, turned);
+        } else {
+            v16_turn(draw->turn.m_q15, basis, turned);
+            v16_turn(draw->tangent_turn.m_q15, basis + 3, turned + 3);
+        }
+        restore_length(turned, basis);
+        if (has_tangents)
+            restore_length(turned + 3, basis + 3);
+        if (draw->is_mirrored)
+            basis[6] = v16_splat(0) - basis[6];
+        v16_store_rows(draw->posed_bases + vertex, basis);
+    }
+}

@@ -1,0 +1,205 @@
+/* Which way each pixel faces, and where it is, in view space. */
+#include "raster/kernels/tile_pass.h"
+
+static void apply_normal_map(fx_batch *batch)
+{
+    const int count = batch->count;
+    FX_EACH_V16(i, count) {
+        v16 normal[3], tangent[3], texel[3], twice[3];
+        FX_UNROLL
+        for (int k = 0; k < 3; k++) {
+            normal[k] = v16_load(batch->basis[k] + i);
+            tangent[k] = v16_load(batch->basis[3 + k] + i);
+            texel[k] = v16_shl(v16_load(batch->channel[FX_CHANNEL_NORMAL + k] + i), 1);
+            twice[k] = normal[k] + normal[k];
+        }
+        texel[1] = v16_mul_q15(texel[1], v16_load(batch->basis[6] + i));
+        FX_UNROLL
+        for (int k = 0; k < 3; k++) {
+            int a = (k + 1) % 3, b = (k + 2) % 3;
+            v16 bitangent = v16_mul_q15(twice[a], tangent[b]) - v16_mul_q15(twice[b], tangent[a]);
+            const v16 axes[3] = {tangent[k], bitangent, normal[k]};
+            v16_store(batch->basis[k] + i, v16_dot3(axes, texel));
+        }
+    }
+}
+
+void fx_find_normals(fx_batch *batch)
+{
+    const fx_draw *draw = batch->draw;
+    const int count = batch->count;
+    if (fx_is_mapped(draw->finish, FX_CHANNEL_NORMAL))
+        apply_normal_map(batch);
+    const fx_turn turn = draw->turn;
+    const bool is_turned = !draw->posed_bases;
+    FX_EACH_V16(i, count) {
+        v16 own[3], turned[3];
+        FX_UNROLL
+        for (int k = 0; k < 3; k++)
+            own[k] = v16_load(batch->basis[k] + i);
+        if (is_turned)
+            v16_turn(turn.m_q15, own, turned);
+        FX_UNROLL
+        for (int k = 0; k < 3; k++) {
+            v16 part = is_turned ? turned[k] : v16_mul_q15(own[k], v16_splat(FX_TURN_Q15));
+            v16_store(batch->normal[k] + i, v16_add_sat_s(part, part));
+        }
+    }
+    for (int k = 0; k < 3; k++)
+        v16_pad(batch->normal[k], count);
+    FX_EACH_V16(i, count) {
+        v16 normal[3];
+        FX_UNROLL
+        for (int k = 0; k < 3; k++)
+            normal[k] = v16_load(batch->normal[k] + i);
+        v16_normalize(normal);
+        FX_UNROLL
+        for (int k = 0; k < 3; k++)
+            v16_store(batch->normal[k] + i, normal[k]);
+    }
+}
+
+/* Places are measured from where the ray through the middle of the tile meets the middle of the
+ * batch's distances, in units that make them as large as 16 bits allow. Rays are scaled so that the
+ * tile's longest is nearly 1. */
+typedef struct place_scale {
+    int16_t middle, gain;         /* (middle - nearness) * gain is the way along the ray */
+    int16_t ray_q15[3], ray_step; /* both steps are per 64 pixels */
+    int16_t place_step;
+} place_scale;
+
+enum { LARGEST_PLACE = 32000, SHORTEST_RAY_Q8 = 160 * 256 };
+
+/* How much nearer than the batch's centre a pixel is: e / (1 + e) for a depth that is greater by
+ * the share e, which is e (1 - e)(1 + e^2)(1 + e^4) to 4 places. */
+FX_INLINE v16 nearness(v16 depth, int bend_q15)
+{
+    v16 e = v16_mul_q15(depth, v16_splat(bend_q15)), e2 = v16_mul_q15(e, e);
+    v16 sum = depth - v16_mul_q15(depth, e);
+    sum += v16_mul_q15(sum, e2);
+    return sum + v16_mul_q15(sum, v16_mul_q15(e2, e2));
+}
+
+static place_scale scale_in_perspective(const fx_tile *tile, fx_batch *batch, int middle, int reach)
+{
+    const fx_viewpoint *view = tile->view;
+    int shift = 15 + fx_lens_shift(view);
+    int64_t ray[3] = {(tile->left + FX_TILE / 2) * 256 - view->centre[0],
+                      (tile->top + FX_TILE / 2) * 256 - view->centre[1], view->focal_q8};
+    int64_t longest =
+        fx_length_above(fx_abs64(ray[0]) + FX_TILE * 128, fx_abs64(ray[1]) + FX_TILE * 128, ray[2]);
+    longest = fx_max64(longest + longest / 64, SHORTEST_RAY_Q8);
+    int64_t per_ray_q46 = fx_power2(46) / longest;
+    int64_t tile_size = (fx_power2(shift) - middle) * per_ray_q46 >> (46 - 14);
+    int gain = LARGEST_PLACE / (reach + (int)(tile_size * 3 / 4) + 1);
+    gain = fx_max(gain, 1);
+
+    int64_t centre = fx_power2(FX_DEPTH_TIMES_Z_BITS) / fx_max(batch->centre_depth, 1);
+    int64_t distance = centre - (centre >> shift) * middle, per_pixel = distance / view->focal_q8;
+    batch->origin[0] = fx_limit64(fx_mul_wrapping(per_pixel, ray[0]), 59);
+    batch->origin[1] = fx_limit64(fx_mul_wrapping(per_pixel, ray[1]), 59);
+    batch->origin[2] = distance;
+    batch->extent = fx_max64(
+        fx_limit64(fx_mul_wrapping(centre / view->focal_q8, longest / gain) >> (shift - 15), 59),
+        1);
+    place_scale scale = {.middle = (int16_t)middle,
+                         .gain = (int16_t)gain,
+                         .ray_step = (int16_t)(per_ray_q46 >> (46 - 14 - 15)),
+                         .place_step = (int16_t)fx_min64(tile_size * gain, 32767)};
+    for (int k = 0; k < 3; k++)
+        scale.ray_q15[k] = (int16_t)(ray[k] * per_ray_q46 >> 31);
+    return scale;
+}
+
+static place_scale scale_in_parallel(const fx_tile *tile, fx_batch *batch, int middle, int reach)
+{
+    const fx_viewpoint *view = tile->view;
+    const int tile_size = 32768 / FX_PARALLEL_SPAN_PIXELS * FX_TILE;
+    int gain = LARGEST_PLACE / (reach + tile_size);
+    int64_t span = (int64_t)batch->depth_span << FX_PARALLEL_Z_BITS;
+    batch->origin[0] = ((tile->left + FX_TILE / 2) * 256 - view->centre[0]) * view->pixel_size >> 8;
+    batch->origin[1] = ((tile->top + FX_TILE / 2) * 256 - view->centre[1]) * view->pixel_size >> 8;
+    batch->origin[2] = fx_shl64(FX_NEAREST_DEPTH - batch->centre_depth, FX_PARALLEL_Z_BITS) -
+                       (span * middle >> 15);
+    batch->extent = span / gain;
+    return (place_scale){.middle = (int16_t)middle,
+                         .gain = (int16_t)gain,
+                         .ray_q15 = {0, 0, 32700},
+                         .place_step = (int16_t)(tile_size * gain)};
+}
+
+/* Turns `depth_q15` into nearness, in place. */
+static place_scale choose_scale(const fx_tile *tile, fx_batch *batch)
+{
+    const bool is_parallel = !tile->view->focal_q8;
+    const int bend = is_parallel ? 0 : 32767 >> fx_lens_shift(tile->view), count = batch->count;
+    v16 least = v16_splat(32767), most = v16_splat(-32767);
+    v16_pad(batch->depth_q15, count);
+    FX_EACH_V16(i, count) {
+        v16 near = nearness(v16_load(batch->depth_q15 + i), bend);
+        v16_store(batch->depth_q15 + i, near);
+        least = v16_min_s(least, near), most = v16_max_s(most, near);
+    }
+    int low = v16_least_s(least), high = v16_greatest_s(most);
+    int middle = (low + high) >> 1, reach = high - middle;
+    return is_parallel ? scale_in_parallel(tile, batch, middle, reach)
+                       : scale_in_perspective(tile, batch, middle, reach);
+}
+
+/* Leaves each pixel's ray from the eye in `mirror`. */
+static void fill_places(fx_batch *batch, place_scale scale)
+{
+    const int count = batch->count;
+    v16 least[3], most[3];
+    for (int k = 0; k < 3; k++)
+        least[k] = v16_splat(32767), most[k] = v16_splat(-32767);
+    v16_pad(batch->slot, count);
+    FX_EACH_V16(i, count) {
+        v16 slot = v16_load(batch->slot + i);
+        const v16 pixel_q9[2] = {
+            (v16)(v16_shl(slot & 7, 9) | v16_shl(slot & 0x1c0, 6)) - v16_splat(16384),
+            (v16)(v16_shl(slot & 56, 6) | v16_shl(slot & 0xe00, 3)) - v16_splat(16384)};
+        v16 way = v16_mul(v16_splat(scale.middle) - v16_load(batch->depth_q15 + i),
+                          v16_splat(scale.gain));
+        FX_UNROLL
+        for (int k = 0; k < 3; k++) {
+            v16 ray = v16_splat(scale.ray_q15[k]), place = v16_splat(0);
+            if (k < 2) {
+                ray += v16_mul_q15(pixel_q9[k], v16_splat(scale.ray_step));
+                place = v16_mul_q15(pixel_q9[k], v16_splat(scale.place_step));
+            }
+            place += v16_mul_q15(way, ray);
+            v16_store(batch->mirror[k] + i, ray);
+            v16_store(batch->place[k] + i, place);
+            least[k] = v16_min_s(least[k], place), most[k] = v16_max_s(most[k], place);
+        }
+    }
+    for (int k = 0; k < 3; k++) {
+        int low = v16_least_s(least[k]), high = v16_greatest_s(most[k]);
+        batch->place_centre[k] = (int16_t)((low + high) >> 1);
+        batch->place_reach[k] = (int16_t)(high - batch->place_centre[k]);
+    }
+}
+
+static void reflect_rays(fx_batch *batch)
+{
+    const int count = batch->count;
+    FX_EACH_V16(i, count) {
+        v16 ray[3], normal[3];
+        FX_UNROLL
+        for (int k = 0; k < 3; k++)
+            ray[k] = v16_load(batch->mirror[k] + i), normal[k] = v16_load(batch->normal[k] + i);
+        v16_normalize(ray);
+        v16 half_cosine = v16_dot3(ray, normal), cosine = v16_add_sat_s(half_cosine, half_cosine);
+        FX_UNROLL
+        for (int k = 0; k < 3; k++)
+            v16_store(batch->mirror[k] + i, ray[k] - v16_shl(v16_mul_q15(normal[k], cosine), 1));
+    }
+}
+
+void fx_find_places(const fx_tile *tile, fx_batch *batch)
+{
+    fill_places(batch, choose_scale(tile, batch));
+    if (batch->draw->finish->is_shiny)
+        reflect_rays(batch);
+}

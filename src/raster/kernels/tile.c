@@ -1,0 +1,169 @@
+/* The tile pass: visibility, then shading of the pixels that are seen, then blended surfaces. */
+#include "raster/kernels.h"
+#include "raster/kernels/scan.h"
+
+typedef struct triangle_list {
+    const fx_triangle **first, **end;
+} triangle_list;
+
+/* Tests the tile's specks, and lists its triangles in the order of the draws. */
+static triangle_list take_items(fx_tile *tile)
+{
+    const fx_view_bins *bins = tile->bins;
+    int index = (tile->top >> FX_TILE_BITS) * bins->tiles_across + (tile->left >> FX_TILE_BITS);
+    const fx_bin_entry *heads[FX_MAX_THREADS];
+    size_t item_count = 0, speck_count = FX_MAX_LANES;
+    int head_count = 0;
+    for (int thread = 0; thread < bins->thread_count; thread++) {
+        const fx_bin *bin = &bins->bins[(size_t)thread * bins->tile_count + index];
+        item_count += bin->item_count;
+        speck_count += bin->speck_count;
+        if (bin->first)
+            heads[head_count++] = bin->first;
+    }
+    const fx_triangle **triangles = FX_NEW_RAW(&tile->arena, const fx_triangle *, item_count);
+    tile->speck_lists = FX_NEW_RAW(&tile->arena, fx_speck_list, item_count);
+    tile->speck_codes = FX_NEW_RAW(&tile->arena, uint32_t, speck_count);
+    tile->speck_depths = FX_NEW_RAW(&tile->arena, uint32_t, speck_count);
+    triangle_list list = {triangles, triangles};
+    while (head_count && !tile->arena.failed) {
+        int earliest = 0;
+        for (int h = 1; h < head_count; h++)
+            earliest = heads[h]->job < heads[earliest]->job ? h : earliest;
+        const fx_bin_entry *entry = heads[earliest];
+        for (int job = entry->job; entry && (entry->job == job || head_count == 1);
+             entry = entry->next) {
+            if (entry->item->speck_count)
+                fx_test_specks(tile, (const fx_speck_run *)entry->item);
+            else
+                *list.end++ = (const fx_triangle *)entry->item;
+        }
+        heads[earliest] = entry ? entry : heads[--head_count];
+    }
+    return list;
+}
+
+/* Takes the triangles of the first draw off a list. */
+static triangle_list take_draw(triangle_list *list)
+{
+    triangle_list taken = {list->first, list->first + 1};
+    while (taken.end < list->end && (*taken.end)->item.draw == (*taken.first)->item.draw)
+        taken.end++;
+    list->first = taken.end;
+    return taken;
+}
+
+static bool starts_with(triangle_list list, fx_coverage coverage)
+{
+    return list.first < list.end && (*list.first)->item.draw->finish->coverage == coverage;
+}
+
+/* Sends one draw's pixels through batches before they have touched the depth buffer. */
+static void batch_untested(fx_tile *tile, triangle_list list, fx_batch_job job)
+{
+    fx_begin_batches(tile, (*list.first)->item.draw, job);
+    for (; list.first < list.end; list.first++) {
+        fx_patch patches[FX_BLOCKS];
+        int count = fx_rasterize_untested(tile, *list.first, patches);
+        if (count)
+            fx_add_patches(tile, patches, count);
+    }
+    fx_finish_batch(tile);
+}
+
+static void shade_visible(fx_tile *tile)
+{
+    const fx_speck_list *specks = tile->speck_lists, *specks_end = specks + tile->speck_list_count;
+    const fx_patch *patch = tile->patches, *patches_end = patch + tile->patch_count;
+    while (specks < specks_end || patch < patches_end) {
+        const fx_draw *draw = specks < specks_end ? specks->run->item.draw : NULL;
+        if (patch < patches_end && (!draw || patch->triangle->item.draw < draw))
+            draw = patch->triangle->item.draw;
+        fx_begin_batches(tile, draw, FX_BATCH_SHADE);
+        const fx_speck_list *first_list = specks;
+        while (specks < specks_end && specks->run->item.draw == draw)
+            specks++;
+        fx_add_specks(tile, first_list, (int)(specks - first_list));
+        while (patch < patches_end && patch->triangle->item.draw == draw) {
+            const fx_patch *first = patch;
+            while (patch < patches_end && patch->triangle == first->triangle)
+                patch++;
+            fx_add_patches(tile, first, (int)(patch - first));
+        }
+        fx_finish_batch(tile);
+    }
+}
+
+static int64_t depth_sum(const fx_triangle *t)
+{
+    return (int64_t)t->depth[0] + t->depth[1] + t->depth[2];
+}
+
+/* A merge sort, which is stable, so every tile and every CPU agrees on the order. */
+static triangle_list sort_from_behind(fx_tile *tile, triangle_list list)
+{
+    size_t count = (size_t)(list.end - list.first);
+    const fx_triangle **from = list.first,
+                      **to = FX_NEW_RAW(&tile->arena, const fx_triangle *, count);
+    for (size_t width = 1; to && width < count; width *= 2) {
+        for (size_t first = 0; first < count; first += 2 * width) {
+            size_t middle = first + width < count ? first + width : count;
+            size_t end = middle + width < count ? middle + width : count;
+            for (size_t a = first, b = middle, i = first; i < end; i++)
+                to[i] = b == end || (a < middle && depth_sum(from[a]) <= depth_sum(from[b]))
+                            ? from[a++]
+                            : from[b++];
+        }
+        const fx_triangle **sorted = to;
+        to = from, from = sorted;
+    }
+    return (triangle_list){from, from + count};
+}
+
+static void clear_depth(fx_tile *tile)
+{
+    v32_fill(tile->depth, (uint32_t)tile->view->far_depth, FX_SLOTS);
+    v32_fill(tile->farthest, (uint32_t)tile->view->far_depth, FX_BLOCKS);
+    tile->patch_count = tile->speck_list_count = 0;
+}
+
+static void fill_background(fx_tile *tile)
+{
+    for (uint64_t blocks = fx_blocks_of(tile, fx_tile_pixels(tile)); blocks;) {
+        size_t block = (size_t)fx_take_lowest_bit(&blocks);
+        for (int c = 0; c < 3 && tile->covered[block] != FX_WHOLE_BLOCK; c++)
+            v16_fill(tile->color[c] + block * 64,
+                     (int)(tile->frame->background >> (16 - 8 * c) & 255) * 16, 64);
+    }
+}
+
+void FX_KERNEL(draw_tile)(fx_tile *tile)
+{
+    fx_arena_reset(&tile->arena);
+    clear_depth(tile);
+    triangle_list list = take_items(tile);
+    while (starts_with(list, FX_OPAQUE))
+        fx_rasterize_opaque(tile, *list.first++);
+    while (starts_with(list, FX_MASKED))
+        batch_untested(tile, take_draw(&list), FX_BATCH_ALPHA_TEST);
+    fx_drop_hidden_patches(tile);
+    fx_tile_lap(tile, FX_STAGE_VISIBILITY);
+
+    fill_background(tile);
+    if (tile->frame->shows_depth)
+        fx_show_depth(tile);
+    else
+        shade_visible(tile);
+    fx_tile_lap(tile, FX_STAGE_SHADING);
+
+    while (list.first < list.end && !tile->frame->shows_depth) {
+        triangle_list draw = take_draw(&list);
+        bool sorts = (*draw.first)->item.draw->sorts_triangles;
+        batch_untested(tile, sorts ? sort_from_behind(tile, draw) : draw, FX_BATCH_SHADE);
+    }
+    fx_tile_lap(tile, FX_STAGE_BLENDING);
+
+    fx_present_tile(tile);
+    fx_tile_lap(tile, FX_STAGE_POST);
+    tile->failed |= tile->arena.failed;
+}

@@ -1,0 +1,103 @@
+/* The stages of the tile pass, in the order in which they run. */
+#ifndef FX_RASTER_KERNELS_TILE_PASS_H
+#define FX_RASTER_KERNELS_TILE_PASS_H
+
+#include "raster/kernels/lanes.h"
+#include "raster/tile.h"
+
+#define fx_test_specks FX_KERNEL(test_specks)
+#define fx_rasterize_opaque FX_KERNEL(rasterize_opaque)
+#define fx_rasterize_untested FX_KERNEL(rasterize_untested)
+#define fx_commit_patch FX_KERNEL(commit_patch)
+#define fx_drop_hidden_patches FX_KERNEL(drop_hidden_patches)
+#define fx_begin_batches FX_KERNEL(begin_batches)
+#define fx_centre_batch FX_KERNEL(centre_batch)
+#define fx_add_specks FX_KERNEL(add_specks)
+#define fx_add_patches FX_KERNEL(add_patches)
+#define fx_place_taps FX_KERNEL(place_taps)
+#define fx_finish_batch FX_KERNEL(finish_batch)
+#define fx_fetch_texels FX_KERNEL(fetch_texels)
+#define fx_find_normals FX_KERNEL(find_normals)
+#define fx_find_places FX_KERNEL(find_places)
+#define fx_sum_lamps FX_KERNEL(sum_lamps)
+#define fx_color_lit FX_KERNEL(color_lit)
+#define fx_show_depth FX_KERNEL(show_depth)
+#define fx_present_tile FX_KERNEL(present_tile)
+
+/* ---- Visibility */
+
+/* Tests a run's specks against the tile's depth. All runs come before any triangle. */
+void fx_test_specks(fx_tile *tile, const fx_speck_run *run);
+
+/* Writes the triangle's depth wherever it is the nearest, and adds those patches to the tile's. */
+void fx_rasterize_opaque(fx_tile *tile, const fx_triangle *triangle);
+
+/* Lists the patches where the triangle is the nearest, and changes nothing. Returns how many. */
+int fx_rasterize_untested(const fx_tile *tile, const fx_triangle *triangle,
+                          fx_patch patches[FX_BLOCKS]);
+
+/* Does what fx_rasterize_opaque does for such a patch, once its alpha has been tested. */
+void fx_commit_patch(fx_tile *tile, fx_patch patch);
+
+/* Takes from each patch the pixels that later ones won, and fills `covered`. */
+void fx_drop_hidden_patches(fx_tile *tile);
+
+/* ---- Filling batches. Each call finishes the batch whenever it has no room. */
+
+void fx_begin_batches(fx_tile *tile, const fx_draw *draw, fx_batch_job job);
+void fx_centre_batch(fx_tile *tile, int32_t depth); /* the batch is empty */
+
+/* Adds the specks that are still the nearest. The batch is empty to begin with. */
+void fx_add_specks(fx_tile *tile, const fx_speck_list *lists, int count);
+
+/* Adds patches of one triangle. */
+void fx_add_patches(fx_tile *tile, const fx_patch *patches, int count);
+
+/* Works out where `count` pixels from `first` on sample a layer, from their UVs and the Q8 log2 of
+ * their footprints in texels. Those rows are read from 0. */
+void fx_place_taps(fx_layer_taps *taps, const fx_layer *layer, int uv_bits,
+                   const uint32_t *const uv[2], const uint32_t *lod_q8, int first, int count);
+
+/* ---- Shading. Finishing a batch runs the stages below, and leaves it empty. */
+
+void fx_finish_batch(fx_tile *tile);
+void fx_fetch_texels(fx_batch *batch);
+void fx_find_normals(fx_batch *batch);
+void fx_find_places(const fx_tile *tile, fx_batch *batch);
+void fx_sum_lamps(const fx_tile *tile, fx_batch *batch);
+void fx_color_lit(const fx_tile *tile, fx_batch *batch);
+
+/* ---- Output */
+
+void fx_show_depth(fx_tile *tile);
+void fx_present_tile(const fx_tile *tile);
+
+/* The mask of the lanes of a block that start at `place`. */
+FX_INLINE v16 v16_mask_at(uint64_t mask, int place)
+{
+    return v16_mask_from_bits((uint32_t)(mask >> place));
+}
+
+FX_INLINE bool fx_batch_reaches(const fx_batch *batch, int32_t depth)
+{
+    uint32_t reach = (uint32_t)FX_BATCH_DEPTH_REACH(batch->depth_span);
+    return (uint32_t)depth - (uint32_t)batch->centre_depth + reach <= 2 * reach;
+}
+
+/* Notes that `count` more pixels have been written to the rows, packed. */
+FX_INLINE void fx_count_packed(fx_batch *batch, int count)
+{
+    if (!batch->span_count || batch->spans[batch->span_count - 1].mask)
+        batch->spans[batch->span_count++] = (fx_span){.first = (uint16_t)batch->count};
+    batch->spans[batch->span_count - 1].count += (uint16_t)count;
+    batch->count += count;
+}
+
+/* The slot of a pixel that is given as a pair. Bits above the tile are ignored. */
+FX_INLINE v32 v32_slot_of(v32 pixel)
+{
+    return (pixel & 7) | v32_shl(pixel & 56, 3) | (v32_shr_u(pixel, 13) & 56) |
+           (v32_shr_u(pixel, 10) & 0xe00);
+}
+
+#endif

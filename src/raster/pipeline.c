@@ -1,0 +1,186 @@
+#include "raster/pipeline.h"
+
+#include "base/jobs.h"
+#include "raster/kernels.h"
+
+#include <stdlib.h>
+
+/* A geometry job takes clusters until it has this many triangles. */
+enum { JOB_TRIANGLES = 1500, CLUSTER_OVERHEAD = 48 };
+
+typedef struct worker {
+    fx_tile tile;
+    fx_cluster_vertices vertices;
+    fx_arena binned; /* this frame's triangles, specks and bin entries */
+} worker;
+
+struct fx_pipeline {
+    fx_isa isa;
+    fx_kernels kernels;
+    fx_jobs jobs;
+    fx_clock clock;
+    void *worker_memory;
+    worker *workers;
+    fx_arena frame_memory;
+};
+
+typedef struct cluster_place {
+    int draw, cluster;
+} cluster_place;
+
+typedef struct pass {
+    fx_pipeline *pipeline;
+    fx_view_bins bins;
+    cluster_place *job_starts; /* one more than there are jobs */
+} pass;
+
+fx_pipeline *fx_pipeline_create(const fx_renderer_desc *desc, fx_error *err)
+{
+    fx_pipeline settings = {.isa = desc->isa, .jobs = desc->jobs, .clock = desc->clock};
+    int threads = fx_thread_count(&desc->jobs);
+    if (threads > FX_MAX_THREADS || (threads > 1 && !desc->jobs.run)) {
+        fx_fail(err, FX_BAD_ARGUMENT, "threads must be at most %d, with a way to run them",
+                FX_MAX_THREADS);
+        return NULL;
+    }
+    if (!fx_choose_kernels(&settings.isa, &settings.kernels, err))
+        return NULL;
+    /* Pages of calloc that no frame touches are never resident. */
+    fx_pipeline *pipeline = malloc(sizeof *pipeline);
+    char *memory = calloc(1, (size_t)threads * sizeof(worker) + _Alignof(worker));
+    if (!pipeline || !memory) {
+        free(pipeline);
+        free(memory);
+        fx_fail_memory(err);
+        return NULL;
+    }
+    *pipeline = settings;
+    pipeline->worker_memory = memory;
+    pipeline->workers = (worker *)(memory + (0 - (uintptr_t)memory) % _Alignof(worker));
+    return pipeline;
+}
+
+void fx_pipeline_destroy(fx_pipeline *pipeline)
+{
+    if (!pipeline)
+        return;
+    for (int t = 0; t < fx_thread_count(&pipeline->jobs); t++) {
+        fx_arena_free(&pipeline->workers[t].binned);
+        fx_arena_free(&pipeline->workers[t].tile.arena);
+    }
+    fx_arena_free(&pipeline->frame_memory);
+    free(pipeline->worker_memory);
+    free(pipeline);
+}
+
+fx_isa fx_pipeline_isa(const fx_pipeline *pipeline)
+{
+    return pipeline->isa;
+}
+
+static void start_clock(fx_tile *tile)
+{
+    if (tile->clock.nanoseconds)
+        tile->last_time = tile->clock.nanoseconds(tile->clock.user);
+}
+
+static void run_geometry_job(void *arg, int job, int thread)
+{
+    const pass *p = arg;
+    worker *w = &p->pipeline->workers[thread];
+    const fx_viewpoint *view = p->bins.view;
+    fx_binner binner = {view, &w->binned, p->bins.bins + (size_t)thread * p->bins.tile_count,
+                        p->bins.tiles_across, job};
+    start_clock(&w->tile);
+    cluster_place at = p->job_starts[job], end = p->job_starts[job + 1];
+    while (at.draw < end.draw || at.cluster < end.cluster) {
+        const fx_draw *draw = &view->draws[at.draw];
+        if (at.cluster == draw->geometry->cluster_count) {
+            at = (cluster_place){at.draw + 1, 0};
+            continue;
+        }
+        w->vertices.draw = draw;
+        w->vertices.cluster = &draw->geometry->clusters[at.cluster++];
+        p->pipeline->kernels.bin_cluster(&binner, &w->vertices);
+    }
+    fx_tile_lap(&w->tile, FX_STAGE_GEOMETRY);
+}
+
+static void run_tile_job(void *arg, int index, int thread)
+{
+    const pass *p = arg;
+    fx_tile *tile = &p->pipeline->workers[thread].tile;
+    tile->bins = &p->bins;
+    tile->view = p->bins.view;
+    tile->left = index % p->bins.tiles_across * FX_TILE;
+    tile->top = index / p->bins.tiles_across * FX_TILE;
+    start_clock(tile);
+    p->pipeline->kernels.draw_tile(tile);
+}
+
+/* Returns the number of jobs. */
+static int share_out_clusters(const fx_viewpoint *view, cluster_place *starts)
+{
+    int count = 0, load = JOB_TRIANGLES;
+    for (int d = 0; d < view->draw_count; d++) {
+        const fx_geometry *geometry = view->draws[d].geometry;
+        for (int c = 0; c < geometry->cluster_count; c++) {
+            if (load >= JOB_TRIANGLES) {
+                starts[count++] = (cluster_place){d, c};
+                load = 0;
+            }
+            load += geometry->clusters[c].triangle_count + CLUSTER_OVERHEAD;
+        }
+    }
+    starts[count] = (cluster_place){view->draw_count, 0};
+    return count;
+}
+
+static bool bin_view(pass *p, const fx_viewpoint *view, const fx_target *target)
+{
+    fx_pipeline *pipeline = p->pipeline;
+    int across = (target->width + FX_TILE - 1) / FX_TILE,
+        down = (target->height + FX_TILE - 1) / FX_TILE;
+    int threads = fx_thread_count(&pipeline->jobs);
+    size_t cluster_count = 0;
+    for (int d = 0; d < view->draw_count; d++)
+        cluster_count += (size_t)view->draws[d].geometry->cluster_count;
+    p->bins = (fx_view_bins){view, FX_NEW(&pipeline->frame_memory, fx_bin, threads * across * down),
+                             threads, across * down, across};
+    p->job_starts = FX_NEW_RAW(&pipeline->frame_memory, cluster_place, cluster_count + 1);
+    if (pipeline->frame_memory.failed)
+        return false;
+    fx_parallel_for(&pipeline->jobs, share_out_clusters(view, p->job_starts), run_geometry_job, p);
+    for (int t = 0; t < threads; t++)
+        if (pipeline->workers[t].binned.failed)
+            return false;
+    return true;
+}
+
+bool fx_pipeline_draw(fx_pipeline *pipeline, const fx_frame *frame, const fx_target *target,
+                      fx_stats *stats, fx_error *err)
+{
+    int threads = fx_thread_count(&pipeline->jobs);
+    fx_arena_reset(&pipeline->frame_memory);
+    for (int t = 0; t < threads; t++) {
+        fx_tile *tile = &pipeline->workers[t].tile;
+        fx_arena_reset(&pipeline->workers[t].binned);
+        memset(tile->nanoseconds, 0, sizeof tile->nanoseconds);
+        tile->frame = frame;
+        tile->target = target;
+        tile->clock = pipeline->clock;
+        tile->failed = false;
+    }
+    pass p = {.pipeline = pipeline};
+    if (!bin_view(&p, &frame->view, target))
+        return fx_fail_memory(err);
+    fx_parallel_for(&pipeline->jobs, p.bins.tile_count, run_tile_job, &p);
+    for (int t = 0; t < threads; t++) {
+        const fx_tile *tile = &pipeline->workers[t].tile;
+        if (tile->failed)
+            return fx_fail_memory(err);
+        for (int stage = 0; stage < FX_STAGE_COUNT; stage++)
+            stats->nanoseconds[stage] += tile->nanoseconds[stage];
+    }
+    return true;
+}

@@ -1,0 +1,89 @@
+/* One thread's working memory for a tile of 64x64 pixels.
+ *
+ * A tile is 8x8 blocks of 8x8 pixels, and a pixel's "slot" is 64 times its block plus its place in
+ * the block, both counted in rows. So one 64-bit mask says which pixels of a block are meant. */
+#ifndef FX_RASTER_TILE_H
+#define FX_RASTER_TILE_H
+
+#include "raster/batch.h"
+
+#define FX_BLOCKS 64
+#define FX_SLOTS 4096
+#define FX_WHOLE_BLOCK UINT64_MAX
+
+/* Some pixels of one triangle in one block. */
+typedef struct fx_patch {
+    uint64_t mask;
+    const fx_triangle *triangle;
+    uint32_t block;
+} fx_patch;
+
+/* At most one patch a pixel is visible, so dropping the hidden ones always makes room. */
+#define FX_PATCH_ROOM (2 * FX_SLOTS)
+
+/* A run's specks that were the nearest in the tile when they were tested. */
+typedef struct fx_speck_list {
+    const fx_speck_run *run;
+    uint32_t first, end;
+} fx_speck_list;
+
+/* One view's bins: `tile_count` for each of `thread_count` threads. */
+typedef struct fx_view_bins {
+    const fx_viewpoint *view;
+    fx_bin *bins;
+    int thread_count, tile_count, tiles_across;
+} fx_view_bins;
+
+typedef struct fx_tile {
+    _Alignas(64) uint32_t depth[FX_SLOTS];
+    uint16_t color[3][FX_SLOTS + FX_MAX_LANES]; /* the root of linear light; FX_WHITE is 1 */
+    uint32_t farthest[FX_BLOCKS];               /* no depth in the block is less */
+    uint64_t covered[FX_BLOCKS];                /* by visible patches */
+    fx_batch batch;
+
+    /* What passed the depth test, in the order of the draws. */
+    fx_patch patches[FX_PATCH_ROOM];
+    int patch_count, speck_list_count;
+    fx_speck_list *speck_lists;
+    uint32_t *speck_codes, *speck_depths;
+
+    const fx_frame *frame;
+    const fx_target *target;
+    const fx_view_bins *bins;
+    const fx_viewpoint *view;
+    int left, top; /* in pixels */
+
+    fx_arena arena; /* reset for each tile */
+    bool failed;    /* memory ran out */
+    fx_clock clock;
+    uint64_t last_time, nanoseconds[FX_STAGE_COUNT];
+} fx_tile;
+
+FX_INLINE int fx_block_x(const fx_tile *tile, uint32_t block)
+{
+    return tile->left + (int)(block & 7) * 8;
+}
+
+FX_INLINE int fx_block_y(const fx_tile *tile, uint32_t block)
+{
+    return tile->top + (int)(block & 56);
+}
+
+/* A triangle's depth at any pixel. Outside the triangle it may have wrapped. */
+FX_INLINE int32_t fx_depth_at(const fx_triangle *t, int x, int y)
+{
+    uint64_t rise = (uint64_t)fx_dot2_wrapping(t->depth_dx_q16, x, t->depth_dy_q16, y);
+    return (int32_t)(((uint64_t)t->depth_q16 + rise) >> 16);
+}
+
+/* Adds the time since the last call to a stage. */
+FX_INLINE void fx_tile_lap(fx_tile *tile, fx_stage stage)
+{
+    if (!tile->clock.nanoseconds)
+        return;
+    uint64_t now = tile->clock.nanoseconds(tile->clock.user);
+    tile->nanoseconds[stage] += now - tile->last_time;
+    tile->last_time = now;
+}
+
+#endif

@@ -1,0 +1,138 @@
+#include "scene/describe.h"
+
+#include "base/sort.h"
+#include "scene/shape.h"
+#include "scene/surface.h"
+
+typedef struct seen_instance {
+    fx_placed_instance placed;
+    double nearest, farthest;
+} seen_instance;
+
+static double distance_to(const fx_box *box, const double point[3])
+{
+    double gap[3];
+    for (int k = 0; k < 3; k++)
+        gap[k] = point[k] - fx_clamp_real(point[k], box->min[k], box->max[k]);
+    return sqrt(fx_dot(gap, gap));
+}
+
+static bool is_seen(const fx_describer *d, const fx_instance *instance, seen_instance *seen)
+{
+    const fx_optics *optics = &d->optics;
+    const fx_shape *shape = instance->shape;
+    *seen = (seen_instance){.placed = {.instance = instance, .to_view = optics->to_view}};
+    if (!shape->geometry.cluster_count || instance->is_backdrop)
+        return shape->geometry.cluster_count && !optics->is_parallel;
+    fx_box box;
+    if (fx_is_skinned(instance) || (instance->weights && shape->morph_count)) {
+        box = fx_instance_bounds_in(instance, &optics->to_view);
+        if (!fx_optics_may_see(optics, &box, &FX_IDENTITY))
+            return false;
+    } else {
+        fx_affine placement = fx_affine_mul(&optics->to_view, &instance->world);
+        if (!fx_optics_may_see(optics, &shape->bounds, &placement))
+            return false;
+        box = fx_box_transformed(&shape->bounds, &placement);
+    }
+    seen->nearest = box.min[2];
+    seen->farthest = box.max[2];
+    if (!optics->is_parallel && seen->nearest < seen->farthest / 64) {
+        fx_box in_world = fx_instance_bounds(instance);
+        seen->nearest = fx_max_real(seen->nearest,
+                                    fx_optics_least_z(optics, distance_to(&in_world, optics->eye)));
+    }
+    double size = box.max[0] - box.min[0] + box.max[1] - box.min[1] + box.max[2] - box.min[2];
+    return size < 1e60 && seen->farthest < 1e60 &&
+           seen->farthest > fx_max_real(d->camera->znear, 1e-60) &&
+           !(d->camera->zfar > 0 && seen->nearest > d->camera->zfar);
+}
+
+/* Centres a backdrop on the eye, and makes it larger than all else. */
+static void push_back(const fx_describer *d, seen_instance *seen)
+{
+    fx_box box = fx_instance_bounds(seen->placed.instance);
+    double centre[3], radius = DBL_MAX;
+    for (int k = 0; k < 3; k++) {
+        centre[k] = (box.min[k] + box.max[k]) / 2;
+        radius = fx_min_real(radius, box.max[k] - centre[k]);
+    }
+    double scale = 2 * d->farthest / fx_max_real(fx_optics_least_z(&d->optics, radius), 1e-30);
+    for (int r = 0; r < 3; r++) {
+        double *row = seen->placed.to_view.m[r];
+        for (int k = 0; k < 3; k++)
+            row[k] *= scale;
+        row[3] = -fx_dot(row, centre);
+    }
+    seen->nearest = seen->farthest = 2 * d->farthest;
+}
+
+static uint64_t sort_key(const fx_describer *d, const seen_instance *seen, int index)
+{
+    enum { STEPS = (1 << 22) - 1 };
+    fx_coverage coverage = seen->placed.instance->surface->finish.coverage;
+    double middle = (fx_max_real(seen->nearest, 0) + seen->farthest) / 2;
+    double share = (middle - d->nearest) / fx_max_real(d->farthest - d->nearest, 1e-60);
+    int32_t step = fx_round_within(share * STEPS, 0, STEPS);
+    return (uint64_t)coverage << 62 |
+           (uint64_t)(coverage == FX_BLENDED ? STEPS - step : step) << 40 | (uint64_t)index;
+}
+
+/* Returns how many may be seen. */
+static int list_seen(fx_describer *d, seen_instance *seen)
+{
+    int count = 0;
+    d->nearest = DBL_MAX, d->farthest = 0;
+    for (int i = 0; i < d->snapshot->instance_count; i++) {
+        const fx_instance *instance = &d->snapshot->instances[i];
+        if (!is_seen(d, instance, &seen[count]))
+            continue;
+        if (!instance->is_backdrop) {
+            d->nearest = fx_min_real(d->nearest, seen[count].nearest);
+            d->farthest = fx_max_real(d->farthest, seen[count].farthest);
+        }
+        count++;
+    }
+    if (d->farthest == 0)
+        d->nearest = d->farthest = fx_max_real(1, 2 * d->camera->znear);
+    return count;
+}
+
+bool fx_describe_view(fx_describer *d, fx_viewpoint *view)
+{
+    seen_instance *seen = FX_NEW_RAW(d->arena, seen_instance, d->snapshot->instance_count);
+    if (!seen)
+        return false;
+    int count = list_seen(d, seen);
+    uint64_t *keys = FX_NEW_RAW(d->arena, uint64_t, 2 * (size_t)count);
+    fx_draw *draws = FX_NEW_RAW(d->arena, fx_draw, count);
+    if (!keys || !draws)
+        return false;
+    double reach = 0;
+    bool has_backdrop = false;
+    for (int i = 0; i < count; i++) {
+        if (seen[i].placed.instance->is_backdrop) {
+            push_back(d, &seen[i]);
+            has_backdrop = true;
+        }
+        if (!fx_place_instance(&seen[i].placed, d->arena))
+            return false;
+        const fx_box *box = &seen[i].placed.reach;
+        reach = fx_max_real(reach, fx_max_real(box->max[2] - d->nearest, d->nearest - box->min[2]));
+        keys[i] = sort_key(d, &seen[i], i);
+    }
+    fx_optics_fit_depth(&d->optics, d->camera, d->nearest, d->farthest, reach);
+    if (has_backdrop)
+        d->optics.far = DBL_MAX;
+
+    *view = (fx_viewpoint){.draws = draws};
+    fx_optics_describe(&d->optics, view);
+    const uint64_t *sorted = fx_sort_keys(keys, keys + count, (size_t)count, 5);
+    for (int i = 0; i < count; i++) {
+        const seen_instance *next = &seen[(uint32_t)sorted[i]];
+        if (next->farthest > d->optics.near &&
+            !fx_describe_draw(d, &next->placed, &draws[view->draw_count++]))
+            return false;
+    }
+    return fx_describe_light(d, view);
+}

@@ -1,0 +1,41 @@
+/* Turns a snapshot into the integers of one view. Each call returns false if memory runs out. */
+#ifndef FX_SCENE_DESCRIBE_H
+#define FX_SCENE_DESCRIBE_H
+
+#include "scene/optics.h"
+#include "scene/snapshot.h"
+
+typedef struct fx_describer {
+    fx_optics optics;
+    const fx_camera *camera;
+    const fx_look *look;
+    const fx_snapshot *snapshot;
+    fx_arena *arena;
+    double nearest, farthest; /* the z of all that may be seen, once the view is described */
+} fx_describer;
+
+/* Culls and sorts the instances, fits the optics' depth to them, and fills all of `view`. */
+bool fx_describe_view(fx_describer *describer, fx_viewpoint *view);
+
+/* An instance on its way to a draw. */
+typedef struct fx_placed_instance {
+    const fx_instance *instance;
+    fx_affine to_view;   /* from the world; a backdrop has one of its own */
+    fx_affine *matrices; /* from the shape's integers to view space: one, or one for each joint */
+    int matrix_count;
+    fx_box reach; /* of any position that the integers can hold */
+} fx_placed_instance;
+
+/* The two halves of making a draw, before and after the optics' depth is fitted. */
+bool fx_place_instance(fx_placed_instance *placed, fx_arena *arena);
+bool fx_describe_draw(const fx_describer *describer, const fx_placed_instance *placed,
+                      fx_draw *draw);
+
+bool fx_describe_light(const fx_describer *describer, fx_viewpoint *view);
+
+static inline uint32_t fx_exposed_q16(const fx_look *look, double linear)
+{
+    return (uint32_t)fx_round_within(linear * look->exposure * 65536, 0, INT32_MAX);
+}
+
+#endif

@@ -1,0 +1,84 @@
+#include "scene/painter.h"
+
+#include "raster/pipeline.h"
+#include "scene/describe.h"
+
+struct fx_painter {
+    fx_pipeline *pipeline;
+    fx_clock clock;
+    fx_arena frame_memory;
+};
+
+fx_painter *fx_painter_create(const fx_renderer_desc *desc, fx_error *err)
+{
+    fx_painter *painter = calloc(1, sizeof *painter);
+    if (!painter) {
+        fx_fail_memory(err);
+        return NULL;
+    }
+    painter->clock = desc->clock;
+    painter->pipeline = fx_pipeline_create(desc, err);
+    if (painter->pipeline)
+        return painter;
+    free(painter);
+    return NULL;
+}
+
+void fx_painter_destroy(fx_painter *painter)
+{
+    if (!painter)
+        return;
+    fx_pipeline_destroy(painter->pipeline);
+    fx_arena_free(&painter->frame_memory);
+    free(painter);
+}
+
+fx_isa fx_painter_isa(const fx_painter *painter)
+{
+    return fx_pipeline_isa(painter->pipeline);
+}
+
+static bool check_request(const fx_look *look, const fx_target *target, fx_error *err)
+{
+    if (target->width < 1 || target->width > FX_MAX_PICTURE_SIDE || target->height < 1 ||
+        target->height > FX_MAX_PICTURE_SIDE)
+        return fx_fail(err, FX_BAD_ARGUMENT,
+                       "the picture is %dx%d, but each side must be from 1 to %d", target->width,
+                       target->height, FX_MAX_PICTURE_SIDE);
+    if (!target->pixels || target->pitch < target->width)
+        return fx_fail(err, FX_BAD_ARGUMENT,
+                       "the target needs pixels, and a pitch of at least its width");
+    if ((unsigned)look->view >= FX_VIEW_COUNT)
+        return fx_fail(err, FX_BAD_ARGUMENT, "there is no view %d", (int)look->view);
+    if (!(look->exposure >= 0 && look->exposure <= FLT_MAX))
+        return fx_fail(err, FX_BAD_ARGUMENT, "the exposure must be a number, and not negative");
+    return true;
+}
+
+static uint64_t now(const fx_painter *painter)
+{
+    return painter->clock.nanoseconds ? painter->clock.nanoseconds(painter->clock.user) : 0;
+}
+
+bool fx_paint(fx_painter *painter, const fx_snapshot *snapshot, const fx_camera *camera,
+              const fx_look *look, const fx_target *target, fx_stats *stats, fx_error *err)
+{
+    uint64_t start = now(painter);
+    fx_arena_reset(&painter->frame_memory);
+    fx_describer d = {
+        .camera = camera, .look = look, .snapshot = snapshot, .arena = &painter->frame_memory};
+    if (!check_request(look, target, err) ||
+        !fx_optics_init(&d.optics, camera, target->width, target->height, NULL, err))
+        return false;
+    fx_frame frame = {.background = look->background, .shows_depth = look->view == FX_VIEW_DEPTH};
+    if (!fx_describe_view(&d, &frame.view))
+        return fx_fail_memory(err);
+    frame.shown_depth[0] = fx_optics_depth(&d.optics, fx_max_real(d.nearest, d.farthest / 64));
+    frame.shown_depth[1] = fx_optics_depth(&d.optics, d.farthest);
+    stats->draws += frame.view.draw_count;
+    for (int i = 0; i < frame.view.draw_count; i++)
+        stats->triangles +=
+            fx_shape_triangle_count(snapshot->instances[frame.view.draws[i].source].shape);
+    stats->nanoseconds[FX_STAGE_SCENE] += now(painter) - start;
+    return fx_pipeline_draw(painter->pipeline, &frame, target, stats, err);
+}

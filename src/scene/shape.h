@@ -1,0 +1,48 @@
+/* A primitive in the pipeline's formats, with what is needed to place it each frame. */
+#ifndef FX_SCENE_SHAPE_H
+#define FX_SCENE_SHAPE_H
+
+#include "scene/clusters.h"
+#include "scene/snapshot.h"
+
+typedef struct fx_shape_joint {
+    int joint;     /* in the skin */
+    fx_box bounds; /* at rest, of the vertices that it pulls */
+} fx_shape_joint;
+
+typedef struct fx_shape_morph {
+    const fx_morph_rows *clusters;
+    double step;    /* position steps in one step of its offsets */
+    fx_box offsets; /* holds every offset, and zero */
+} fx_shape_morph;
+
+/* Morph weights are scaled down together if they could take a vertex further than this many times
+ * as far as all targets at weight 1. */
+#define FX_MORPH_HEADROOM 8
+
+struct fx_shape {
+    fx_geometry geometry;
+    int triangle_count;
+    fx_box bounds;             /* at rest */
+    double origin[3], unit[3]; /* a position is origin + unit * its integer */
+    bool is_flat;              /* its triangles lie in one plane, so they need no sorting */
+    int joint_count, morph_count;
+    fx_shape_joint *joints;
+    fx_shape_morph *morphs;
+};
+
+/* Add a primitive's skin and its morph targets to a shape. They return false if memory runs out. */
+bool fx_shape_add_skin(fx_shape *shape, const fx_primitive *primitive,
+                       const fx_clustering *clustering, fx_arena *arena, fx_arena *scratch);
+bool fx_shape_add_morphs(fx_shape *shape, const fx_primitive *primitive,
+                         const fx_clustering *clustering, fx_arena *arena);
+
+/* Bounds that hold the posed instance, in the space that `outer` takes the world to. */
+fx_box fx_instance_bounds_in(const fx_instance *instance, const fx_affine *outer);
+
+static inline bool fx_is_skinned(const fx_instance *instance)
+{
+    return instance->joints && instance->shape->joint_count;
+}
+
+#endif
