@@ -1,0 +1,6 @@
+#include "app/commands.h"
+
+int main(int argc, char **argv)
+{
+    return cli_main(argc, argv);
+}
