@@ -10,6 +10,9 @@
  * gives the cause alone. Release the bytes with free(). */
 bool file_read(const char *path, fx_bytes *out, fx_error *err);
 
+/* If nothing is at `path`, changes the case of its ASCII letters to name something that exists. */
+void file_match_case(char *path);
+
 bool file_exists(const char *path); /* as anything but a folder */
 
 /* A number that changes when the file is saved or replaced; 0 if there is no such file. */

@@ -60,6 +60,12 @@ typedef struct fx_files {
     bool (*read)(void *user, const char *path, fx_bytes *out, fx_error *err);
     void (*release)(void *user, fx_bytes bytes);
     void *user;
+    /* Optional, for models made where letter case does not count. If nothing is at `path`, changes
+     * the case of its letters to name a file that exists. */
+    void (*match_case)(void *user, char *path);
+    /* Optional. Assimp can crash or hang on a damaged file, so `work` is offered for a trial in a
+     * process that may be lost. False: it crashed, or ran away, on a file of `bytes`. */
+    bool (*rehearse)(void (*work)(void *arg), void *arg, size_t bytes);
 } fx_files;
 
 typedef struct fx_jobs {

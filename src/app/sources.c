@@ -5,6 +5,7 @@
 
 #include "app/builtin.h"
 #include "platform/files.h"
+#include "platform/rehearsal.h"
 
 struct source {
     source *next;
@@ -43,9 +44,21 @@ static void release_source(void *user, fx_bytes bytes)
         free((void *)bytes.data);
 }
 
+static void match_case(void *user, char *path)
+{
+    (void)user;
+    if (!builtin_is_path(path))
+        file_match_case(path);
+}
+
 fx_files sources_files(sources *list)
 {
-    return (fx_files){.read = read_source, .release = release_source, .user = list};
+    fx_files files = {
+        .read = read_source, .release = release_source, .user = list, .match_case = match_case};
+#ifdef FX_ASSIMP_LIBRARY
+    files.rehearse = rehearse;
+#endif
+    return files;
 }
 
 void sources_clear(sources *list)

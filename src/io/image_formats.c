@@ -142,11 +142,46 @@ bool fx_measure_image(fx_image *image, fx_error *err)
     return check_size((uint32_t)image->width, (uint32_t)image->height, err);
 }
 
+typedef struct stream {
+    fx_bytes file;
+    size_t at;
+    bool is_overrun;
+} stream;
+
+static int read_stream(void *user, char *out, int wanted)
+{
+    stream *s = user;
+    size_t left = s->file.size - s->at, size = (size_t)wanted < left ? (size_t)wanted : left;
+    memcpy(out, s->file.data + s->at, size);
+    s->at += size;
+    s->is_overrun |= wanted > 0 && !left;
+    return (int)size;
+}
+
+static void skip_stream(void *user, int count)
+{
+    stream *s = user;
+    s->at += (size_t)count < s->file.size - s->at ? (size_t)count : s->file.size - s->at;
+}
+
+static int is_stream_over(void *user)
+{
+    const stream *s = user;
+    return s->at == s->file.size;
+}
+
+/* From memory, stb_image would take the missing end of a BMP or a TGA for black. */
 bool fx_unpack_image(fx_image *image, fx_error *err)
 {
+    static const stbi_io_callbacks callbacks = {read_stream, skip_stream, is_stream_over};
+    stream s = {.file = image->encoded};
     errno = 0;
     int channels;
-    image->rgba = stbi_load_from_memory(image->encoded.data, (int)image->encoded.size,
-                                        &image->width, &image->height, &channels, 4);
+    image->rgba =
+        stbi_load_from_callbacks(&callbacks, &s, &image->width, &image->height, &channels, 4);
+    if (s.is_overrun) {
+        free(image->rgba);
+        image->rgba = NULL;
+    }
     return image->rgba || fail_damaged(err);
 }

@@ -50,7 +50,7 @@ static int try_texture(const char *from, const char *name, const fx_files *files
                        fx_error *err)
 {
     fx_arena scratch = {0};
-    const char *path = fx_resolve_path(from, name, &scratch, err);
+    const char *path = fx_find_file(from, name, files, &scratch, err);
     int image = path ? fx_add_image_file(path, files, model, err) : FX_NONE;
     fx_arena_free(&scratch);
     return image;

@@ -80,6 +80,15 @@ char *fx_resolve_path(const char *from, const char *name, fx_arena *arena, fx_er
     return path;
 }
 
+char *fx_find_file(const char *from, const char *name, const fx_files *files, fx_arena *arena,
+                   fx_error *err)
+{
+    char *path = fx_resolve_path(from, name, arena, err);
+    if (path && files->match_case)
+        files->match_case(files->user, path);
+    return path;
+}
+
 bool fx_read_file(const char *path, const fx_files *files, fx_bytes *out, fx_error *err)
 {
     fx_error cause = {FX_BAD_INPUT, "cannot be read"};

@@ -1,5 +1,6 @@
 #include "io/read.h"
 
+#include "io/assimp/import.h"
 #include "io/bytes.h"
 #include "io/gltf/gltf.h"
 #include "io/model_limits.h"
@@ -17,7 +18,14 @@ static bool read_by_format(const char *path, fx_bytes file, const fx_files *file
     if (fx_starts_with(file, "glTF") || fx_starts_with(file, "{") ||
         fx_has_extension(path, ".gltf") || fx_has_extension(path, ".glb"))
         return fx_read_gltf(path, file, files, model, err);
-    return fx_fail(err, FX_UNSUPPORTED, "not a glTF model");
+    static const char *const others[] = {".obj", ".fbx", ".dae",     ".ply",
+                                         ".stl", ".md2", ".md5mesh", ".iqm"};
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+        if (fx_has_extension(path, others[i]))
+            return fx_read_with_assimp(path, others[i], file, files, model, err);
+    return fx_fail(err, FX_UNSUPPORTED,
+                   "not a format that Fixel reads; it takes .glb, .gltf, .obj, .fbx, .dae, .ply, "
+                   ".stl, .md2, .md5mesh and .iqm");
 }
 
 bool fx_read_model(const char *path, const fx_files *files, const fx_jobs *jobs, fx_model *model,

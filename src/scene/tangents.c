@@ -238,12 +238,14 @@ static bool split_seams(fx_primitive *p, const tangent_sums *sums, const bool *i
             p->indices[i] = is_mirrored[i] ? twins[old[i]] : old[i];
     }
     p->tangents = fx_arena_alloc_raw(arena, count, sizeof *p->tangents);
-    for (int v = 0; p->tangents && v < count; v++) {
+    if (!p->tangents || !p->normals)
+        return false;
+    for (int v = 0; v < count; v++) {
         const tangent_sums *s = &sums[sources[v]];
         finish_tangent(s, v >= old_count || (s->has[1] && !s->has[0]), p->normals[v],
                        p->tangents[v]);
     }
-    return p->tangents != NULL;
+    return true;
 }
 
 static bool add_tangents(fx_primitive *p, const fx_map *map, fx_arena *arena)

@@ -2,12 +2,14 @@
 # is read, because the flags come from them. A plain build only says what is missing.
 
 BASICS := build $(if $(filter yes,$(SDL)),window)
-NEEDS_run := $(BASICS)
-NEEDS_test := $(BASICS) test
+# Assimp is too large for the old, 32-bit machines.
+FORMATS := $(if $(filter no,$(ASSIMP)),,$(if $(filter 64,$(shell getconf LONG_BIT)),formats))
+NEEDS_run := $(BASICS) $(FORMATS)
+NEEDS_test := $(BASICS) test $(FORMATS)
 NEEDS_packages := $(NEEDS_test)
 NEEDS_bench := $(BASICS) bench scenes
 NEEDS_art := scenes art
-NEEDS_typecheck := $(NEEDS_test) bench clang
+NEEDS_typecheck := $(NEEDS_test) bench clang formats
 NEEDS_lint := $(NEEDS_typecheck) lint scenes
 NEEDS_check-cross := $(BASICS) cross $(CROSS_TARGETS)
 NEEDS_test-cross := $(NEEDS_check-cross)

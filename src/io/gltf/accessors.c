@@ -66,7 +66,7 @@ static void parse_sparse(gltf_reader *g, const cJSON *json, gltf_accessor *a)
     a->sparse_indices = locate(g, indices, component, 1, a->sparse_count);
     a->sparse_values =
         locate(g, fx_gltf_object(g, json, "values"), a->dense.component, a->width, a->sparse_count);
-    for (int i = 0; i < a->sparse_count && !g->failed; i++)
+    for (int i = 0; i < a->sparse_count && a->sparse_indices.data && !g->failed; i++)
         if (load_unsigned(&a->sparse_indices, i) >= (uint32_t)a->count)
             fx_gltf_fail(g, indices, "index %d is out of range: there are %d elements", i,
                          a->count);

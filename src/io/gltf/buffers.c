@@ -54,7 +54,8 @@ static bool decode_base64(char *text, size_t *size)
 static bool is_data_uri(const char *uri)
 {
     char scheme[sizeof "data:"] = {0};
-    strncat(scheme, uri, sizeof scheme - 1);
+    for (size_t i = 0; i < sizeof scheme - 1 && uri[i]; i++)
+        scheme[i] = uri[i];
     return fx_same_name(scheme, "data:");
 }
 
@@ -83,7 +84,7 @@ const char *fx_gltf_uri(gltf_reader *g, const cJSON *object, fx_bytes *data)
 
 static fx_bytes open_file(gltf_reader *g, const cJSON *json, const char *name)
 {
-    gltf_file file = {.path = fx_resolve_path(g->path, name, &g->scratch, g->err)};
+    gltf_file file = {.path = fx_find_file(g->path, name, g->files, &g->scratch, g->err)};
     for (int i = 0; file.path && i < g->file_count; i++)
         if (!strcmp(g->open_files[i].path, file.path))
             return g->open_files[i].bytes;

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "io/gltf/reader.h"
-#include "io/placement.h"
+#include "io/normalize.h"
 
 typedef struct sampler {
     const cJSON *json;

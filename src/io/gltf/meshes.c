@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "io/gltf/reader.h"
+#include "io/normalize.h"
 #include "scene/tangents.h"
 
 typedef enum mode { POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, STRIP, FAN } mode;
@@ -84,14 +85,14 @@ static void read_indices(mesh_reader *r, const cJSON *json, mode m)
 static bool reserve_tables(mesh_reader *r, const cJSON *json)
 {
     gltf_reader *g = r->g;
-    if (r->stored_count <= r->table_size)
+    if (r->places && r->stored_count <= r->table_size)
         return true;
     r->table_size = r->stored_count > 2 * r->table_size ? r->stored_count : 2 * r->table_size;
     if (!fx_gltf_spend(g, json, 2 * sizeof(uint32_t) * (uint64_t)r->table_size))
         return false;
     r->picks = GLTF_NEW(g, &g->scratch, uint32_t, r->table_size);
     r->places = GLTF_NEW(g, &g->scratch, uint32_t, r->table_size);
-    return !g->failed;
+    return r->picks && r->places;
 }
 
 /* Many primitives may index one large set of vertices. Each keeps only those that it uses. */
@@ -174,32 +175,6 @@ static void read_influences(mesh_reader *r, const cJSON *attributes, int set, fl
             (uint16_t)fx_round_within(joints[i] < 0 ? UINT16_MAX : joints[i], 0, UINT16_MAX);
 }
 
-/* A joint with no weight may hold any number, so it becomes joint 0. */
-static void normalize_weights(mesh_reader *r)
-{
-    const fx_primitive *p = r->p;
-    bool has_negative = false;
-    for (size_t v = 0; v < (size_t)p->vertex_count; v++) {
-        float *weights = p->weights + v * (size_t)p->influences;
-        uint16_t *joints = p->joints + v * (size_t)p->influences;
-        double sum = 0;
-        for (int k = 0; k < p->influences; k++) {
-            has_negative |= weights[k] < 0;
-            sum += fx_max_real(weights[k], 0);
-        }
-        if (sum == 0)
-            sum = weights[0] = 1;
-        for (int k = 0; k < p->influences; k++) {
-            weights[k] = (float)(fx_max_real(weights[k], 0) / sum);
-            joints[k] = weights[k] > 0 ? joints[k] : 0;
-            if (joints[k] >= *r->joints_needed)
-                *r->joints_needed = joints[k] + 1;
-        }
-    }
-    if (has_negative)
-        GLTF_WARN(r->g, "negative skin weights are taken as 0");
-}
-
 static void read_skinning(mesh_reader *r, const cJSON *attributes, int sets)
 {
     gltf_reader *g = r->g;
@@ -214,8 +189,11 @@ static void read_skinning(mesh_reader *r, const cJSON *attributes, int sets)
     for (int set = 0; set < sets && !g->failed; set++)
         read_influences(r, attributes, set, joints);
     free(joints);
-    if (!g->failed)
-        normalize_weights(r);
+    int highest = g->failed ? 0 : fx_normalize_weights(p, g->model);
+    if (highest == FX_NONE)
+        fx_gltf_allocated(g, NULL);
+    if (highest >= *r->joints_needed)
+        *r->joints_needed = highest + 1;
 }
 
 static void read_attributes(mesh_reader *r, const cJSON *attributes, int second_uv_set)

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "io/gltf/reader.h"
-#include "io/placement.h"
+#include "io/normalize.h"
 
 /* Blender writes a custom property that is switched off as false or as 0. */
 static bool turns_shadow_off(const cJSON *json)

@@ -1,4 +1,4 @@
-#include "io/placement.h"
+#include "io/normalize.h"
 #include "io/script/reader.h"
 
 #include <string.h>

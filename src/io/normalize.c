@@ -1,4 +1,4 @@
-#include "io/placement.h"
+#include "io/normalize.h"
 
 void fx_normalize_rotation(const double rotation[4], float out[4])
 {
@@ -37,4 +37,29 @@ void fx_decompose_node(fx_node *node)
     }
     rotation_from_axes(axes, node->rotation);
     node->matrix = NULL;
+}
+
+int fx_normalize_weights(fx_primitive *p, fx_model *model)
+{
+    int highest = 0;
+    bool has_negative = false;
+    for (size_t v = 0; v < (size_t)p->vertex_count; v++) {
+        float *weights = p->weights + v * (size_t)p->influences;
+        uint16_t *joints = p->joints + v * (size_t)p->influences;
+        double sum = 0;
+        for (int k = 0; k < p->influences; k++) {
+            has_negative |= weights[k] < 0;
+            sum += fx_max_real(weights[k], 0);
+        }
+        if (sum == 0)
+            sum = weights[0] = 1;
+        for (int k = 0; k < p->influences; k++) {
+            weights[k] = (float)(fx_max_real(weights[k], 0) / sum);
+            joints[k] = weights[k] > 0 ? joints[k] : 0;
+            highest = joints[k] > highest ? joints[k] : highest;
+        }
+    }
+    if (has_negative && !fx_model_warn(model, "negative skin weights are taken as 0"))
+        return FX_NONE;
+    return highest;
 }

@@ -1,0 +1,188 @@
+/* Fails each allocation in turn: from the heap, and from an arena, where one chunk would hide many.
+ * The linker's --wrap sends them all here. */
+#include <cJSON.h>
+#include <errno.h>
+#include <libdeflate.h>
+#include <string.h>
+
+#include "io/read.h"
+#include "tests/support/check.h"
+#include "tests/support/gltf_sample.h"
+
+static long countdown = -1; /* allocations before the one that fails */
+static long live_blocks;
+
+static bool must_fail(fx_arena *arena)
+{
+    if (countdown < 0 || countdown-- > 0)
+        return false;
+    errno = ENOMEM;
+    if (arena)
+        arena->failed = true;
+    return true;
+}
+
+static void *counted(void *block, bool is_new)
+{
+    live_blocks += block && is_new;
+    return block;
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier, bugprone-macro-parentheses)
+#define WRAP(type, name, parameters)                                                               \
+    type __real_##name parameters;                                                                 \
+    type __wrap_##name parameters;                                                                 \
+    type __wrap_##name parameters
+
+WRAP(void *, malloc, (size_t size))
+{
+    return must_fail(NULL) ? NULL : counted(__real_malloc(size), true);
+}
+
+WRAP(void *, calloc, (size_t count, size_t size))
+{
+    return must_fail(NULL) ? NULL : counted(__real_calloc(count, size), true);
+}
+
+WRAP(void *, realloc, (void *block, size_t size))
+{
+    return must_fail(NULL) ? NULL : counted(__real_realloc(block, size), !block);
+}
+
+WRAP(void, free, (void *block))
+{
+    live_blocks -= block != NULL;
+    __real_free(block);
+}
+
+WRAP(void *, fx_arena_alloc, (fx_arena * arena, size_t count, size_t size))
+{
+    return must_fail(arena) ? NULL : __real_fx_arena_alloc(arena, count, size);
+}
+
+WRAP(void *, fx_arena_alloc_raw, (fx_arena * arena, size_t count, size_t size))
+{
+    return must_fail(arena) ? NULL : __real_fx_arena_alloc_raw(arena, count, size);
+}
+
+WRAP(void *, fx_arena_grow, (fx_arena * arena, void *items, size_t count, size_t size))
+{
+    return must_fail(arena) ? NULL : __real_fx_arena_grow(arena, items, count, size);
+}
+
+WRAP(char *, fx_arena_strdup, (fx_arena * arena, const char *text))
+{
+    return must_fail(arena) ? NULL : __real_fx_arena_strdup(arena, text);
+}
+// NOLINTEND(bugprone-reserved-identifier, bugprone-macro-parentheses)
+
+/* Returns a hash of what it made, or 0 after a failure. */
+typedef uint64_t job(memory_disk *disk, fx_error *err);
+
+/* A job may do without an allocation, but then its result must be the same. */
+static void fail_each_allocation(job *run, memory_disk *disk)
+{
+    fx_error err = {0};
+    uint64_t whole = run(disk, &err);
+    if (!whole)
+        fail_msg("%s", err.message);
+    long failures = 0;
+    for (long turn = 0, left = -1; left < 0; turn++) {
+        long blocks = live_blocks;
+        err = (fx_error){0};
+        countdown = turn;
+        uint64_t result = run(disk, &err);
+        left = countdown;
+        countdown = -1;
+        failures += !result;
+        if ((result ? result != whole : err.status != FX_NO_MEMORY) || live_blocks != blocks)
+            fail_msg("allocation %ld: %ld blocks leaked; \"%s\"", turn, live_blocks - blocks,
+                     err.message);
+    }
+    assert_true(failures > 0);
+}
+
+static uint64_t read_model(memory_disk *disk, fx_error *err)
+{
+    fx_files files = memory_files(disk);
+    fx_model model = {0};
+    bool ok = fx_read_model(disk->files[0].path, &files, &(fx_jobs){0}, &model, err);
+    uint64_t hash = ok ? model.arena.bytes + model.geometry.bytes : 0;
+    fx_model_free(&model);
+    return hash;
+}
+
+static void a_glb_fails_cleanly(void **state)
+{
+    (void)state;
+    byte_buffer file = sample_glb(NULL);
+    fail_each_allocation(read_model, &(memory_disk){.files = {{"a.glb", buffer_bytes(&file)}}});
+    free(file.data);
+}
+
+static void a_gltf_with_warnings_and_no_normals_fails_cleanly(void **state)
+{
+    (void)state;
+    byte_buffer binary = sample_binary();
+    byte_buffer json =
+        sample_json(EDITS("456}", "456,'uri':'a.bin'}", "'NORMAL'", "'_OTHER'", "{'bufferView':3}",
+                          "{'uri':'art/a.png'}", "'mode':4", "'mode':5"));
+    memory_disk disk = {.files = {{"a.gltf", buffer_bytes(&json)},
+                                  {"a.bin", buffer_bytes(&binary)},
+                                  {"a.png", {binary.data + 328, 128}}}};
+    fail_each_allocation(read_model, &disk);
+    free(json.data);
+    free(binary.data);
+}
+
+#ifdef FX_ASSIMP_LIBRARY
+static void an_obj_fails_cleanly(void **state)
+{
+    (void)state;
+    byte_buffer binary = sample_binary();
+    memory_disk disk = {
+        .files = {
+            {"a.obj", text_bytes("mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl m\nf 1 2 3\n")},
+            {"a.mtl", text_bytes("newmtl m\nmap_bump a.png\nmap_Kd missing.png\n")},
+            {"a.png", {binary.data + 328, 128}}}};
+    fail_each_allocation(read_model, &disk);
+    free(binary.data);
+}
+#endif
+
+static bool count_bytes(void *total, const void *data, size_t size)
+{
+    (void)data;
+    *(uint64_t *)total += size;
+    return true;
+}
+
+static uint64_t write_png(memory_disk *disk, fx_error *err)
+{
+    (void)disk;
+    uint64_t total = 0;
+    fx_target picture = {(uint32_t[4]){0}, 2, 2, 2};
+    return fx_write_png(&picture, (fx_sink){count_bytes, &total}, err) ? total : 0;
+}
+
+static void writing_a_png_fails_cleanly(void **state)
+{
+    (void)state;
+    fail_each_allocation(write_png, NULL);
+}
+
+int main(void)
+{
+    /* Shared libraries are beyond the linker's reach. */
+    cJSON_InitHooks(&(cJSON_Hooks){__wrap_malloc, __wrap_free});
+    libdeflate_set_memory_allocator(__wrap_malloc, __wrap_free);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_glb_fails_cleanly),
+        cmocka_unit_test(a_gltf_with_warnings_and_no_normals_fails_cleanly),
+#ifdef FX_ASSIMP_LIBRARY
+        cmocka_unit_test(an_obj_fails_cleanly),
+#endif
+        cmocka_unit_test(writing_a_png_fails_cleanly),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
