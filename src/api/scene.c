@@ -15,7 +15,7 @@
 static bool create_surfaces(fx_scene *scene, const fx_jobs *jobs, fx_error *err)
 {
     fx_model *model = &scene->model;
-    scene->surfaces = fx_surfaces_create(model, jobs, &scene->arena, err);
+    scene->surfaces = fx_surfaces_take(model, jobs, &scene->arena, err);
     fx_model_free_images(model);
     return scene->surfaces != NULL;
 }

@@ -2,6 +2,8 @@
  * fetch. Materials that group the same images in the same way share that texture. */
 #include "scene/surface.h"
 
+#include <stdatomic.h>
+
 #include "base/jobs.h"
 #include "scene/texture.h"
 
@@ -14,12 +16,14 @@ typedef struct planned_texture {
 
 typedef struct image_use {
     planned_texture *textures;
+    atomic_int readers; /* parts of textures that are still to be filled from it */
     bool has_means;
     float means[4];
 } image_use;
 
 typedef struct builder {
     const fx_model *model;
+    fx_image *images_to_free; /* the model's, or NULL */
     fx_arena *arena, scratch;
     image_use *uses;
     planned_texture **planned;
@@ -148,6 +152,8 @@ static const fx_texture *texture_for(builder *b, const fx_texture_recipe *recipe
                                  fx_texture_plan(texture, recipe, b->model->images, b->arena),
                                  use->textures};
     use->textures = b->planned[b->planned_count++] = planned;
+    for (int i = 0; i < recipe->part_count; i++)
+        atomic_fetch_add(&b->uses[recipe->parts[i].image].readers, 1);
     return texture;
 }
 
@@ -171,12 +177,19 @@ static void fill_texture(void *arg, int index, int thread)
     const builder *b = arg;
     const planned_texture *planned = b->planned[index];
     fx_texture_fill(planned->texture, planned->texels, &planned->recipe, b->model->images);
+    for (int i = 0; b->images_to_free && i < planned->recipe.part_count; i++) {
+        int image = planned->recipe.parts[i].image;
+        if (atomic_fetch_sub(&b->uses[image].readers, 1) == 1) {
+            free(b->images_to_free[image].rgba);
+            b->images_to_free[image].rgba = NULL;
+        }
+    }
 }
 
-const fx_surface **fx_surfaces_create(const fx_model *model, const fx_jobs *jobs, fx_arena *arena,
-                                      fx_error *err)
+static const fx_surface **create(const fx_model *model, fx_image *images_to_free,
+                                 const fx_jobs *jobs, fx_arena *arena, fx_error *err)
 {
-    builder b = {.model = model, .arena = arena};
+    builder b = {.model = model, .images_to_free = images_to_free, .arena = arena};
     const fx_surface **list = FX_NEW(arena, const fx_surface *, model->material_count);
     fx_surface *surfaces = FX_NEW(arena, fx_surface, model->material_count);
     b.uses = FX_NEW(&b.scratch, image_use, model->image_count);
@@ -193,4 +206,16 @@ const fx_surface **fx_surfaces_create(const fx_model *model, const fx_jobs *jobs
         fx_parallel_for(jobs ? jobs : &(fx_jobs){0}, b.planned_count, fill_texture, &b);
     fx_arena_free(&b.scratch);
     return failed ? NULL : list;
+}
+
+const fx_surface **fx_surfaces_create(const fx_model *model, const fx_jobs *jobs, fx_arena *arena,
+                                      fx_error *err)
+{
+    return create(model, NULL, jobs, arena, err);
+}
+
+const fx_surface **fx_surfaces_take(fx_model *model, const fx_jobs *jobs, fx_arena *arena,
+                                    fx_error *err)
+{
+    return create(model, model->images, jobs, arena, err);
 }
