@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "app/text.h"
+#include "platform/memory.h"
 
 #define SCENE_FOLDER "scenes/"
 #define SCENE_SUFFIX ".ini"
@@ -56,6 +57,12 @@ bool builtin_owns(fx_bytes bytes)
         if ((*file)->bytes.data == bytes.data)
             return true;
     return false;
+}
+
+void builtin_put_away(void)
+{
+    for (const builtin_file *const *file = builtin_files; *file; file++)
+        memory_drop_constant((*file)->bytes);
 }
 
 static bool is_scene(const char *path)

@@ -22,6 +22,7 @@ typedef struct builtin_scene {
 bool builtin_is_path(const char *path);
 const builtin_file *builtin_find(const char *path); /* with the prefix; NULL if there is none */
 bool builtin_owns(fx_bytes bytes);
+void builtin_put_away(void); /* takes them out of memory until they are next read */
 
 /* Both return false if there is no such scene. Names match in any letter case. */
 bool builtin_scene_at(int index, builtin_scene *out);

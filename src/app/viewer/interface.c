@@ -89,20 +89,21 @@ static void notice(viewer *v, rect room)
     canvas_text(&v->ui.canvas, rect_inset(box, 6, 0), ALIGN_CENTER, COLOR_TEXT, v->notice);
 }
 
-/* The title is twice the size where it fits, on a canvas whose units are twice as large. */
-static void caption(viewer *v, rect room)
+/* Returns the height that it takes. Where the title fits, it goes on a canvas of larger units. */
+static int caption(viewer *v, rect room)
 {
     fx_caption words = fx_scene_caption(v->studio->scene, v->live.shot.time);
     const canvas *c = &v->ui.canvas;
     int widest = min_int(room.width, WIDEST_CAPTION) - 2 * UI_PADDING - 2;
     if (words.opacity <= 0 || widest < 60)
-        return;
+        return 0;
     int zoom = 2 * font_width(words.text) + 2 <= widest ? 2 : 1;
     int width =
         min_int(max_int(zoom * font_width(words.text) + 2, font_width(words.detail)), widest);
     int detail_height =
         canvas_paragraph(&(canvas){0}, (rect){.width = width}, UI_LINE, 0, words.detail);
     rect box = rect_cut_bottom(&room, zoom * UI_LINE + detail_height + 8);
+    int height = box.height;
     box.width = width + 2 * UI_PADDING + 2;
     canvas_fill_rounded(c, box, 4, color_faded(COLOR_PANEL, 0.8 * words.opacity));
     box = rect_inset(box, UI_PADDING + 1, 4);
@@ -111,6 +112,7 @@ static void caption(viewer *v, rect room)
     canvas_text(&large, (rect){title.x / zoom, title.y / zoom, title.width / zoom, UI_LINE},
                 ALIGN_LEFT, color_faded(COLOR_ACCENT, words.opacity), words.text);
     canvas_paragraph(c, box, UI_LINE, color_faded(COLOR_TEXT, words.opacity), words.detail);
+    return height + UI_MARGIN;
 }
 
 void interface_run(viewer *v)
@@ -128,7 +130,7 @@ void interface_run(viewer *v)
             v->mode->panel(v, &room);
         if (v->shows_timing && room.width > 0)
             panel_timing(v, &room);
-        caption(v, room);
+        rect_cut_bottom(&whole, caption(v, room));
     }
     if (v->notice[0])
         notice(v, whole);

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "app/builtin.h"
 #include "platform/clock.h"
 
 #define POLL_PERIOD (250 * MILLISECOND)
@@ -22,6 +23,7 @@ void viewer_open(viewer *v, const char *file)
 bool loading_adopt_scene(viewer *v, fx_error *err)
 {
     studio *s = v->studio;
+    builtin_put_away();
     if (s->settings.scene->is_lone_model && !request_has(s->request, "floor"))
         s->settings.shot.look.floor = true;
     settings before = v->live;

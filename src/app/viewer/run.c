@@ -3,6 +3,7 @@
 
 #include "app/destination.h"
 #include "platform/clock.h"
+#include "platform/memory.h"
 
 static bool show(viewer *v, window *w, fx_error *err)
 {
@@ -54,6 +55,7 @@ static bool show_or_save(viewer *v, const request *r, fx_error *err)
 
 bool viewer_run(const request *r, const viewer_mode *mode, fx_error *err)
 {
+    memory_stay_small();
     studio s;
     if ((r->settings.output && !destination_check_png(r->settings.output, err)) ||
         !studio_open(&s, r, true, err))

@@ -1,0 +1,95 @@
+#!/usr/bin/env bash
+# The real window, on a display of its own, driven through the X server.
+if [[ -z ${FIXEL_TEST_DISPLAY:-} ]]; then
+    FIXEL_TEST_DISPLAY=yes exec xvfb-run -a -s '-screen 0 800x600x24' "$0"
+fi
+source tests/support/check.sh
+
+program=$(realpath "$FIXEL")
+export SDL_VIDEODRIVER=x11
+
+eventually() {
+    local deadline=$((SECONDS + 60))
+    until "$@" >/dev/null 2>&1; do
+        ((SECONDS < deadline)) || { echo "never came true: $*" && return 1; }
+        sleep 0.05
+    done
+}
+
+find_window() {
+    window=$(xdotool search --onlyvisible --name ' - Fixel$')
+}
+
+open_viewer() {
+    "$program" "$@" >out 2>err &
+    viewer=$!
+    trap 'kill $viewer 2>/dev/null || true' EXIT
+    eventually find_window || { cat err && false; }
+    xdotool mousemove --window "$window" 100 60 windowfocus --sync "$window"
+}
+
+quit_viewer() {
+    xdotool key ctrl+q
+    wait "$viewer"
+}
+
+# Whether a screenshot equals what the view's own command line draws.
+copied_view_matches() {
+    xdotool key F12 c
+    eventually awk "END { exit NR != $1 }" out
+    local line
+    line=$(tail -n 1 out)
+    eval "\"\$program\" ${line#fixel }"
+    cmp view.png "fixel-000$1.png"
+}
+
+has_size() {
+    xdotool getwindowgeometry "$window" | grep -q "$1"
+}
+
+mouse_keys_and_resizing_reach_the_picture() {
+    cd "$(mktemp -d -p "$scratch")"
+    cp "$OLDPWD/data/models/dancer-low.glb" "it's me.glb"
+    open_viewer "it's me.glb" --size 320x240 --time 0.5
+    copied_view_matches 1
+    xdotool mousedown 1 mousemove_relative 40 10 mouseup 1 click 4 key x Next
+    copied_view_matches 2
+    tail -n 1 out | grep -q -- '--size 320x240 .*--clip .*--eye .*--shadows off'
+    xdotool windowsize "$window" 401 301
+    eventually has_size 401x301
+    xdotool key v
+    copied_view_matches 3
+    tail -n 1 out | grep -q -- '--size 401x301 .*--view albedo'
+    quit_viewer
+}
+
+a_damaged_file_is_reported_and_the_window_stays() {
+    cd "$(mktemp -d -p "$scratch")"
+    cp "$OLDPWD/data/models/lantern.glb" model.glb
+    open_viewer model.glb --size 320x240
+    echo nonsense >model.glb
+    eventually grep -q 'model.glb: ' err
+    quit_viewer
+}
+
+# Whether the window's thread goes a while without being woken.
+is_asleep() {
+    local before
+    before=$(grep ctxt_switches "/proc/$viewer/status")
+    sleep 0.4
+    [[ $(grep ctxt_switches "/proc/$viewer/status") == "$before" ]]
+}
+
+it_is_small_sleeps_when_paused_and_loads_no_opengl() {
+    cd "$(mktemp -d -p "$scratch")"
+    open_viewer courtyard --size 640x480 --threads 2
+    xdotool key space
+    eventually is_asleep
+    fails_with '' grep -E 'libE?GL|_dri' "/proc/$viewer/maps"
+    awk '/^VmHWM/ { print; exit $2 >= 32 * 1024 }' "/proc/$viewer/status"
+    quit_viewer
+}
+
+run_cases mouse_keys_and_resizing_reach_the_picture \
+    a_damaged_file_is_reported_and_the_window_stays \
+    it_is_small_sleeps_when_paused_and_loads_no_opengl
