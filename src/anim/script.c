@@ -1,7 +1,7 @@
 #include "anim/script.h"
 
 #include "anim/channel.h"
-#include "scene/framing.h"
+#include "scene/surface.h"
 
 #include <string.h>
 
@@ -126,13 +126,16 @@ void fx_tint_at(const fx_tint *tint, fx_instant when, fx_material *material)
     for (int k = 0; k < 3; k++)
         material->emission[k] *= glow;
     material->color[3] = (float)fx_keyed_number(&tint->alpha, when);
+    material->roughness = (float)fx_keyed_number(&tint->roughness, when);
+    material->glossiness = 1 - material->roughness;
+    material->metalness = (float)fx_keyed_number(&tint->metalness, when);
     material->alpha_cutoff = (float)fx_keyed_number(&tint->alpha_cutoff, when);
 }
 
 /* Sets `*is_hidden` to a flag for each node, or leaves it NULL if none can hide. */
 static bool find_hidden(const fx_script *script, double time, const fx_pose *pose, bool **is_hidden)
 {
-    if (!script->hides_nodes)
+    if (!script->hides_nodes && script->baked_instance_count == 0)
         return true;
     const fx_model *model = pose->hierarchy->model;
     bool *flags = *is_hidden = FX_NEW_RAW(pose->arena, bool, model->node_count);
@@ -186,19 +189,13 @@ static bool tint_instance(const fx_script *script, double time, const fx_model *
         instance->surface = NULL;
         return true;
     }
-    (void)arena; /* SURFACE */
+    instance->surface = fx_surface_with_factors(instance->surface, &material, arena);
     return instance->surface != NULL;
 }
 
-bool fx_script_dress(const fx_script *script, double time, const fx_cast *cast, fx_pose *pose,
-                     fx_snapshot *snapshot)
+static bool dress_instances(const fx_script *script, double time, const fx_cast *cast,
+                            const fx_pose *pose, const bool *is_hidden, fx_snapshot *snapshot)
 {
-    bool *is_hidden = NULL;
-    if (!find_hidden(script, time, pose, &is_hidden))
-        return false;
-    dress_lights(script, time, cast, pose, is_hidden, snapshot);
-    if (!is_hidden && script->tint_count == 0)
-        return true;
     snapshot->instance_count = 0;
     for (int i = 0; i < cast->instance_count; i++) {
         fx_instance instance = snapshot->instances[i];
@@ -213,19 +210,46 @@ bool fx_script_dress(const fx_script *script, double time, const fx_cast *cast, 
     return true;
 }
 
-bool fx_script_sky(const fx_script *script, double time, const fx_camera *camera,
-                   const fx_box *bounds, const fx_model *model, fx_arena *arena,
+/* Whether a bake stands in for the actor's own meshes at this time. */
+static bool shows_bake(const fx_script *script, const fx_actor *actor, double time,
+                       const fx_pose *pose, const bool *is_hidden, fx_player *player)
+{
+    const fx_model *model = pose->hierarchy->model;
+    *player = player_at(actor, model, fx_script_instant(script, actor->holder, time));
+    return actor->technique->bakes[player->fade >= 0.5] && !is_hidden[actor->holder] &&
+           !model->nodes[actor->holder].is_hidden;
+}
+
+bool fx_script_dress(const fx_script *script, double time, const fx_cast *cast, fx_pose *pose,
+                     const fx_camera *camera, const fx_look *look, fx_snapshot *snapshot)
+{
+    bool *is_hidden = NULL;
+    if (!find_hidden(script, time, pose, &is_hidden))
+        return false;
+    dress_lights(script, time, cast, pose, is_hidden, snapshot);
+    if (!is_hidden)
+        return script->tint_count == 0 || dress_instances(script, time, cast, pose, NULL, snapshot);
+
+    int actors = script->baked_instance_count ? script->actor_count : 0;
+    fx_player player;
+    for (int i = 0; i < actors; i++)
+        if (shows_bake(script, &script->actors[i], time, pose, is_hidden, &player))
+            memset(is_hidden + player.first_node, true, (size_t)player.node_count * sizeof(bool));
+    bool ok = dress_instances(script, time, cast, pose, is_hidden, snapshot);
+    for (int i = 0; ok && i < actors; i++)
+        if (shows_bake(script, &script->actors[i], time, pose, is_hidden, &player))
+            ok = fx_actor_play_bake(&script->actors[i], &player, pose, camera, look, snapshot);
+    return ok;
+}
+
+bool fx_script_sky(const fx_script *script, double time, const fx_model *model, fx_arena *arena,
                    fx_instance *instance)
 {
-    double away[3], reach = fx_box_sphere(bounds, away);
-    for (int k = 0; k < 3; k++)
-        away[k] -= camera->eye[k];
-    reach += fx_normalize(away);
-    float radius = (float)(camera->zfar > 0 ? 0.99 * camera->zfar : 4 * reach), rotation[4];
+    float rotation[4];
     double turn = fx_keyed_number(&script->sky->turn, (fx_instant){.time = time});
     rotation_from_degrees((double[]){0, turn, 0}, rotation);
-    instance->world = fx_affine_from_trs(camera->eye, rotation, (float[]){radius, radius, radius});
+    instance->world = fx_affine_from_trs((double[]){0, 0, 0}, rotation, (float[]){1, 1, 1});
     instance->node = FX_NONE;
-    instance->casts_no_shadow = true;
+    instance->casts_no_shadow = instance->is_backdrop = true;
     return tint_instance(script, time, model, script->sky->primitive, arena, instance);
 }

@@ -44,12 +44,23 @@ typedef struct fx_light_keys {
 } fx_light_keys;
 
 typedef struct fx_tint {
-    fx_keyed color, alpha, emission, glow, alpha_cutoff;
+    fx_keyed color, alpha, emission, glow, alpha_cutoff, roughness, metalness;
 } fx_tint;
+
+/* All the copies of one placed model share these, and so their bakes. */
+typedef struct fx_technique_keys {
+    int technique, angles, sprite_fps, sprite_size, bake_rate, bits, targets, weights;
+    bool dual_quaternion;
+    const char *file; /* and line, for messages */
+    int line;
+    fx_bake *bakes[2]; /* of the clip and the next; NULL: it plays as the file has it */
+} fx_technique_keys;
 
 /* One placed copy of a model that plays clips. */
 typedef struct fx_actor {
     fx_player player; /* without its times and its fade */
+    int holder;       /* the node that places it */
+    fx_technique_keys *technique;
     double speed, offset, next_speed, next_offset;
     bool loop, next_loop;
     fx_keyed fade;
@@ -86,8 +97,9 @@ typedef struct fx_script {
     const fx_scene_keys *scene; /* NULL for a model file, which may still have tags */
     const fx_fog_keys *fog;
     const fx_sky *sky;
-    bool changes;     /* something in it depends on the time */
-    bool hides_nodes; /* some node has a `visible` */
+    bool changes;             /* something in it depends on the time */
+    bool hides_nodes;         /* some node has a `visible` */
+    int baked_instance_count; /* the most that bakes add to a snapshot */
     int move_count, actor_count, camera_count, shake_count, caption_count;
     fx_move *moves;
     fx_actor *actors;
@@ -115,17 +127,28 @@ fx_local fx_move_local(const fx_move *move, fx_instant when);
  * next fail only if memory runs out. */
 bool fx_script_pose(const fx_script *script, double time, fx_pose *pose);
 
-/* Brings a cast's snapshot to the time: sets its lights and materials and drops what is hidden. */
+/* Brings a cast's snapshot to the time: sets its lights and materials, drops what is hidden and
+ * plays the bakes, for which it must have room. */
 bool fx_script_dress(const fx_script *script, double time, const fx_cast *cast, fx_pose *pose,
-                     fx_snapshot *snapshot);
+                     const fx_camera *camera, const fx_look *look, fx_snapshot *snapshot);
 
-/* The sky round the eye, beyond `bounds`. The script must have one. */
-bool fx_script_sky(const fx_script *script, double time, const fx_camera *camera,
-                   const fx_box *bounds, const fx_model *model, fx_arena *arena,
+/* Finishes an instance that has the sky's shape and surface. */
+bool fx_script_sky(const fx_script *script, double time, const fx_model *model, fx_arena *arena,
                    fx_instance *instance);
 
 void fx_light_at(const fx_light_keys *keys, fx_instant when, fx_light *light);
 void fx_tint_at(const fx_tint *tint, fx_instant when, fx_material *material);
+
+/* ---- script_bakes.c */
+
+/* The model must still have its geometry. Free the bakes even if this fails. */
+bool fx_script_bake(fx_script *script, const fx_model *model, const fx_shape *const *shapes,
+                    const fx_surface *const *surfaces, fx_error *err);
+void fx_script_free_bakes(fx_script *script);
+
+/* Appends the bake of whichever of the player's clips is the stronger, which must exist. */
+bool fx_actor_play_bake(const fx_actor *actor, const fx_player *player, const fx_pose *pose,
+                        const fx_camera *camera, const fx_look *look, fx_snapshot *snapshot);
 
 /* ---- script_view.c */
 

@@ -107,7 +107,8 @@ static bool apply_script(const fx_scene *scene, const fx_shot *shot, fx_moment *
     const fx_script *script = &scene->script;
     double time = fx_script_time(script, shot->time);
     fx_script_update_look(script, time, &out->look);
-    if (!fx_script_dress(script, time, &scene->cast, &out->pose, &out->snapshot))
+    if (!fx_script_dress(script, time, &scene->cast, &out->pose, &out->camera, &out->look,
+                         &out->snapshot))
         return false;
     if (!script->sky)
         return true;
@@ -115,8 +116,7 @@ static bool apply_script(const fx_scene *scene, const fx_shot *shot, fx_moment *
     fx_instance *sky = &out->snapshot.instances[out->snapshot.instance_count++];
     *sky = (fx_instance){.shape = scene->shapes[dome],
                          .surface = scene->surfaces[scene->model.primitives[dome].material]};
-    return fx_script_sky(script, time, &out->camera, &scene->extents.rest, &scene->model,
-                         out->pose.arena, sky);
+    return fx_script_sky(script, time, &scene->model, out->pose.arena, sky);
 }
 
 /* Leaves room in the snapshot for the floor and the default rig. */
@@ -131,7 +131,8 @@ static bool populate(const fx_scene *scene, const fx_shot *shot, double aspect, 
         return false;
     out->camera = choose_camera(scene, shot, aspect, &out->pose);
     if (!shot->bake)
-        return fx_cast_snapshot(&scene->cast, &out->pose, SPARE_INSTANCES, FX_RIG_LIGHTS,
+        return fx_cast_snapshot(&scene->cast, &out->pose,
+                                SPARE_INSTANCES + scene->script.baked_instance_count, FX_RIG_LIGHTS,
                                 &out->snapshot) &&
                apply_script(scene, shot, out);
     return fx_cast_lights(&scene->cast, &out->pose, FX_RIG_LIGHTS, &out->snapshot) &&

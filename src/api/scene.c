@@ -218,6 +218,8 @@ static bool load(fx_scene *scene, const fx_scene_desc *desc, fx_error *err)
         return false;
     if (!prepare(scene, &desc->jobs, err))
         return fx_fail_in(err, "%s", desc->path);
+    if (!fx_script_bake(&scene->script, &scene->model, scene->shapes, scene->surfaces, err))
+        return false;
     scene->has_geometry = desc->keep_geometry;
     if (!scene->has_geometry)
         fx_arena_free(&scene->model.geometry);
@@ -246,6 +248,7 @@ void fx_scene_destroy(fx_scene *scene)
 {
     if (!scene)
         return;
+    fx_script_free_bakes(&scene->script);
     for (int i = 0; i < FX_MAX_THREADS; i++)
         fx_arena_free(&scene->shape_arenas[i]);
     fx_arena_free(&scene->arena);

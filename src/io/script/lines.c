@@ -168,10 +168,12 @@ static char *read_line(char *buffer, int size, void *stream)
             add_heading(s);
             continue;
         }
-        /* Short of filling the buffer, which inih would take for a line that goes on. */
-        size_t length =
-            (size_t)(s->line_end - s->line < size - 2 ? s->line_end - s->line : size - 2);
-        memcpy(buffer, s->line, length);
+        /* Short of filling the buffer, which inih would take for a line that goes on. Runs of
+         * blanks are squeezed, so that the equals sign is within reach. */
+        int length = 0;
+        for (const char *c = s->line; c < s->line_end && length < size - 2; c++)
+            if (!fx_is_blank(*c) || !fx_is_blank(c[-1]))
+                buffer[length++] = *c;
         buffer[length] = '\0';
         s->awaits_entry = true;
         return buffer;

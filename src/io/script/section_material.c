@@ -11,12 +11,15 @@ static const fx_key tint_keys[] = {
     KEY(emission, KEYED_COLOR, "0", FX_NOT_NEGATIVE,
         "Its own light. It multiplies the emission map, and with one its default is 1."),
     KEY(glow, KEYED_NUMBER, "1", FX_NOT_NEGATIVE, "Multiplies the emission."),
+    KEY(roughness, KEYED_NUMBER, "0.7", FX_UNIT,
+        "0 is polished. It multiplies the roughness map, and with one its default is 1."),
+    KEY(metalness, KEYED_NUMBER, "0", FX_UNIT, "How far highlights take the surface's colour."),
 };
 #undef KEY
 static const fx_key_group tint_group = FX_KEY_GROUP(NULL, fx_tint, tint_keys);
 
 typedef struct material_keys {
-    double roughness, metalness, specular, normal_strength, occlusion_strength;
+    double specular, normal_strength, occlusion_strength;
     const char *color_map, *normal_map, *roughness_map, *specular_map, *emission_map,
         *occlusion_map;
     double tile[2], offset[2], turn;
@@ -28,9 +31,6 @@ typedef struct material_keys {
 static const fx_key keys[] = {
     KEY(alpha_mode, CHOICE, "opaque", FX_ONE_OF("opaque mask blend"),
         "A mask cuts holes. The default is `blend` if `alpha` is not always 1."),
-    KEY(roughness, NUMBER, "0.7", FX_UNIT,
-        "0 is polished. It multiplies the roughness map, and with one its default is 1."),
-    KEY(metalness, NUMBER, "0", FX_UNIT, "How far highlights take the surface's colour."),
     KEY(specular, NUMBER, "1", FX_UNIT, "Multiplies highlights."),
     KEY(double_sided, SWITCH, "off", FX_ANY, "Whether its back is drawn."),
     KEY(unlit, SWITCH, "off", FX_ANY, "Shows the colour as it is, and casts no shadow."),
@@ -114,10 +114,10 @@ static void set_factors(const fx_section *section, fx_material *material)
     const material_keys *values = fx_section_values(section, &group);
     if (values->roughness_map)
         material->roughness = 1;
+    else if (material->is_classic)
+        material->roughness = 1 - material->glossiness;
 #define SET(field, key, type)                                                                      \
     material->field = fx_section_entry(section, #key) ? (type)values->key : material->field
-    SET(roughness, roughness, float);
-    SET(metalness, metalness, float);
     SET(specular, specular, float);
     SET(normal_scale, normal_strength, float);
     SET(occlusion_strength, occlusion_strength, float);
@@ -127,8 +127,6 @@ static void set_factors(const fx_section *section, fx_material *material)
 #undef SET
     if (values->specular_map || values->roughness_map)
         material->is_classic = values->specular_map != NULL;
-    if (values->specular_map || fx_section_entry(section, "roughness"))
-        material->glossiness = 1 - material->roughness;
     for (int k = 0; k < 3 && fx_section_entry(section, "specular"); k++)
         material->specular_color[k] = material->specular;
 }
@@ -148,6 +146,8 @@ static const fx_tint *set_tint(const fx_section *section, fx_material *material)
     keep_unless_given(section, "color", material->color, 3, &tint->color);
     keep_unless_given(section, "alpha", &material->color[3], 1, &tint->alpha);
     keep_unless_given(section, "alpha_cutoff", &material->alpha_cutoff, 1, &tint->alpha_cutoff);
+    keep_unless_given(section, "roughness", &material->roughness, 1, &tint->roughness);
+    keep_unless_given(section, "metalness", &material->metalness, 1, &tint->metalness);
     keep_unless_given(section, "emission",
                       values->emission_map ? (float[]){1, 1, 1} : material->emission, 3,
                       &tint->emission);
@@ -156,7 +156,8 @@ static const fx_tint *set_tint(const fx_section *section, fx_material *material)
         material->alpha_mode = FX_ALPHA_BLEND;
     fx_tint_at(tint, (fx_instant){0}, material);
     bool changes = tint->color.motion || tint->alpha.motion || tint->alpha_cutoff.motion ||
-                   tint->emission.motion || tint->glow.motion;
+                   tint->emission.motion || tint->glow.motion || tint->roughness.motion ||
+                   tint->metalness.motion;
     return changes ? tint : NULL;
 }
 

@@ -36,6 +36,24 @@ static const fx_key keys[] = {
 };
 static const fx_key_group group = FX_KEY_GROUP(NULL, model_keys, keys);
 
+#undef KEY
+#define KEY(...) FX_KEY(fx_technique_keys, __VA_ARGS__)
+static const fx_key technique_keys[] = {
+    KEY(technique, CHOICE, "file", FX_ONE_OF("file sprite rigid vertex morph skinned"),
+        "How its clips are played. Any but `file` is baked once for all copies, cuts to the next "
+        "clip halfway through a fade, and keeps its materials and nodes as they start. The keys "
+        "below are the techniques' knobs: if left out, they suit the clip."),
+    KEY(angles, INTEGER, "", FX_RANGE(1, 64), "Sprite: directions that it is pictured from."),
+    KEY(sprite_fps, INTEGER, "", FX_RANGE(1, 60), "Sprite: pictures a second."),
+    KEY(sprite_size, INTEGER, "", FX_RANGE(16, 1024), "Sprite: pixels along the longer side."),
+    KEY(bake_rate, INTEGER, "", FX_RANGE(1, 120), "Vertex: frames stored a second."),
+    KEY(bits, INTEGER, "", FX_RANGE(4, 16), "Vertex: bits for each coordinate."),
+    KEY(targets, INTEGER, "", FX_RANGE(2, 64), "Morph: key poses."),
+    KEY(weights, INTEGER, "", FX_RANGE(1, 8), "Skinned: joints that move each vertex."),
+    KEY(dual_quaternion, SWITCH, "off", FX_ANY, "Skinned: keeps the volume of a twisted limb."),
+};
+static const fx_key_group technique_group = FX_KEY_GROUP(NULL, fx_technique_keys, technique_keys);
+
 /* ---- Materials */
 
 static const char *material_name(const fx_script_reader *reader, const fx_prototype *p, int index)
@@ -247,7 +265,17 @@ static bool add_actors(fx_script_reader *reader, const fx_section *section, fx_p
         return false;
     bool plays =
         p->node_count && (actor.player.clip != FX_NONE || actor.player.next_clip != FX_NONE);
+    const fx_entry *technique = fx_section_entry(section, "technique");
+    actor.technique = fx_section_values(section, &technique_group);
+    if (!plays && actor.technique->technique != FX_TECHNIQUE_FILE)
+        return fx_section_fail(reader, section, "technique", "the model plays no clip");
+    actor.technique->line = technique ? technique->line : section->line;
+    actor.technique->file =
+        fx_arena_strdup(&reader->model->arena, technique ? technique->file : section->file);
+    if (!actor.technique->file)
+        return fx_fail_memory(reader->err);
     for (int i = 0; plays && i < section->node_count; i++) {
+        actor.holder = section->nodes[i];
         actor.player.first_node = section->inner_starts[i];
         actor.player.node_offset = section->inner_starts[i] - p->first_node;
         if (!FX_SCRIPT_ADD(reader, actor, actor))
@@ -283,6 +311,6 @@ static bool build(fx_script_reader *reader, fx_section *section)
 const fx_section_kind fx_model_section = {
     .name = "model",
     .help = "A model from a file, with its lights and without its cameras.",
-    .groups = {&group, FX_PLACED},
+    .groups = {&group, &technique_group, FX_PLACED},
     .build = build,
 };

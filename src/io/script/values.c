@@ -287,8 +287,9 @@ static bool at_sample(const scanner *s)
 
 static bool take_keys(scanner *s, fx_keyed *out, fx_motion *motion)
 {
+    bool takes_numbers = s->key->type != FX_KEY_KEYED_COLOR && s->key->type != FX_KEY_KEYED_SWITCH;
     scanner ahead = *s;
-    if (take_choice(&ahead, MODIFIERS, NULL) >= 0)
+    if (take_choice(&ahead, MODIFIERS, NULL) >= 0 || (takes_numbers && *s->rest && !at_number(s)))
         return true; /* the default stays */
     do {
         double value[3] = {0};
