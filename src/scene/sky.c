@@ -2,16 +2,14 @@
 
 enum { WIDTH = 512, HEIGHT = 256 };
 
+/* Colours are mixed as encoded, which is even to the eye. */
 static void base_color(const fx_sky_gradient *gradient, double elevation, double out[3])
 {
     const double *far = elevation > 0 ? gradient->zenith : gradient->ground;
     double halvings = 1 / (elevation > 0 ? gradient->horizon_height : gradient->horizon_height / 4);
     double mix = (1 - fx_exp2(-fabs(elevation) * halvings)) / (1 - fx_exp2(-FX_PI / 2 * halvings));
-    /* Mixed as encoded, which is even to the eye. */
-    for (int k = 0; k < 3; k++) {
-        double encoded = sqrt(gradient->horizon[k]) * (1 - mix) + sqrt(far[k]) * mix;
-        out[k] = encoded * encoded;
-    }
+    for (int k = 0; k < 3; k++)
+        out[k] = sqrt(gradient->horizon[k]) * (1 - mix) + sqrt(far[k]) * mix;
 }
 
 /* A bright core in a wide halo, from 1 at the sun. */
@@ -20,7 +18,7 @@ static double glow_at(const fx_sky_gradient *gradient, const double direction[3]
     double chord_squared = 2 - 2 * fx_dot(direction, gradient->towards_sun);
     double x = chord_squared / (gradient->glow_angle * gradient->glow_angle);
     double core = 1 / (1 + 6 * x);
-    return 2 * core * core + 0.5 / (1 + 0.5 * x);
+    return 4 * core * core + 0.5 / (1 + 0.5 * x);
 }
 
 bool fx_paint_sky(const fx_sky_gradient *gradient, fx_image *out)
@@ -29,7 +27,9 @@ bool fx_paint_sky(const fx_sky_gradient *gradient, fx_image *out)
     uint8_t *texel = out->rgba = malloc((size_t)4 * WIDTH * HEIGHT);
     if (!texel)
         return false;
-    double headings[WIDTH][2];
+    double headings[WIDTH][2], tint[3];
+    for (int k = 0; k < 3; k++)
+        tint[k] = sqrt(gradient->glow[k]);
     for (int x = 0; x < WIDTH; x++) {
         headings[x][0] = -fx_sin(2 * FX_PI * (x + 0.5) / WIDTH);
         headings[x][1] = fx_cos(2 * FX_PI * (x + 0.5) / WIDTH);
@@ -44,9 +44,9 @@ bool fx_paint_sky(const fx_sky_gradient *gradient, fx_image *out)
             double glow = above_ground * glow_at(gradient, direction);
             for (int k = 0; k < 3; k++) {
                 /* It nears white without ever clipping, which would leave a ring. */
-                double added = glow * gradient->glow[k];
+                double added = glow * tint[k];
                 double color = 1 - (1 - base[k]) / (1 + added + added * added);
-                texel[k] = (uint8_t)fx_round_within(255 * sqrt(color), 0, 255);
+                texel[k] = (uint8_t)fx_round_within(255 * color, 0, 255);
             }
             texel[3] = 255;
         }
