@@ -155,6 +155,7 @@ typedef struct fx_shot {
     int setting_count;
     const fx_morph_setting *settings;
     const fx_bake *bake; /* not NULL: drawn in place of the scene's meshes */
+    bool shows_paint;    /* that fx_bake_paint has put on it */
     int crowd;           /* copies of the bake, up to FX_MAX_CROWD; 0 is 1 */
 } fx_shot;
 
@@ -244,6 +245,7 @@ typedef enum fx_stage {
 
 typedef struct fx_stats {
     uint64_t nanoseconds[FX_STAGE_COUNT]; /* summed over threads; 0 without a clock */
+    uint64_t deform_nanoseconds;          /* the part of geometry that moves animated vertices */
     int64_t draws, triangles;             /* left after culling whole objects */
 } fx_stats;
 
@@ -306,6 +308,7 @@ typedef struct fx_bake_desc {
     size_t memory_limit;      /* 0: FX_BAKE_MEMORY_LIMIT */
     fx_renderer *renderer;    /* draws a sprite's pictures, during fx_bake_step */
     const fx_look *look;      /* for those pictures; NULL: the scene's */
+    bool for_export;          /* tone-map them now; they are otherwise tone-mapped when shown */
 } fx_bake_desc;
 
 typedef struct fx_bake_info {
@@ -376,6 +379,8 @@ typedef struct fx_sink {
 } fx_sink;
 
 bool fx_write_png(const fx_target *picture, fx_sink sink, fx_error *err);
+bool fx_write_png_with_alpha(const fx_target *picture, fx_sink sink,
+                             fx_error *err); /* 0xAARRGGBB */
 
 /* A Y4M stream is one header and then any number of frames of the same size. */
 bool fx_write_y4m_header(int width, int height, double fps, fx_sink sink, fx_error *err);

@@ -183,7 +183,7 @@ int fx_bake_play(const fx_bake *bake, const fx_cue *cue, fx_arena *arena, fx_ins
     int count = bake->method->play(bake, &within, arena, out);
     for (int i = 0; i < count; i++)
         out[i].world = fx_affine_mul(&cue->placement, &out[i].world);
-    for (int i = 0; bake->painted && i < count; i++) {
+    for (int i = 0; cue->shows_paint && bake->painted && i < count; i++) {
         out[i].shape = bake->painted[i].shape;
         out[i].surface = bake->painted[i].surface;
     }

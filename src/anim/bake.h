@@ -22,6 +22,7 @@ typedef struct fx_recipe {
     /* A sprite is photographed with these. With no lights it gets the default rig. */
     fx_painter *painter;
     fx_look look;
+    bool for_export;
     int light_count;
     const fx_placed_light *lights;
 } fx_recipe;
@@ -34,6 +35,7 @@ typedef struct fx_cue {
     const fx_look *look;
     int setting_count;
     const fx_morph_setting *settings;
+    bool shows_paint;
 } fx_cue;
 
 /* The float mesh that one of a bake's instances was made from. */

@@ -219,8 +219,13 @@ static bool photograph(fx_bake *bake, const sprite *s, int cell, fx_error *err)
 
     /* No unit normal is stored as black, so that view tells the figure from the background. */
     fx_look normals = {.view = FX_VIEW_NORMAL, .exposure = 1};
+    fx_look look = {.exposure = recipe->look.exposure,
+                    .tonemap = recipe->for_export ? recipe->look.tonemap : FX_TONEMAP_CLAMP,
+                    .background = recipe->look.background,
+                    .shadows = recipe->look.shadows};
+    memcpy(look.ambient, recipe->look.ambient, sizeof look.ambient);
     fx_stats stats = {0};
-    if (!fx_paint(recipe->painter, &snapshot, &camera, &recipe->look, &lit, &stats, err) ||
+    if (!fx_paint(recipe->painter, &snapshot, &camera, &look, &lit, &stats, err) ||
         !fx_paint(recipe->painter, &snapshot, &camera, &normals, &cover, &stats, err))
         return false;
     paste(s, cell, &lit, cover.pixels);

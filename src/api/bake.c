@@ -26,6 +26,7 @@ fx_bake *fx_bake_create(const fx_scene *scene, const fx_bake_desc *desc, fx_erro
         .memory_limit = desc->memory_limit,
         .painter = desc->renderer ? desc->renderer->painter : NULL,
         .look = desc->look ? *desc->look : scene->look,
+        .for_export = desc->for_export,
     };
     memcpy(recipe.knobs, desc->knobs, sizeof recipe.knobs);
     fx_bake *bake = fx_bake_begin(&recipe, err);
@@ -83,7 +84,8 @@ bool fx_crowd_play(const fx_shot *shot, const fx_camera *camera, fx_arena *arena
     fx_cue cue = {.camera = camera,
                   .look = &shot->look,
                   .setting_count = shot->setting_count,
-                  .settings = shot->settings};
+                  .settings = shot->settings,
+                  .shows_paint = shot->shows_paint};
     for (int i = 0; snapshot->instances && i < crowd; i++) {
         double out = distance_out(bake, i), turn = 2 * FX_PI * GOLDEN * i;
         cue.placement = fx_affine_shift((double[3]){out * fx_sin(turn), 0, out * fx_cos(turn)});

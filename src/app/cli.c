@@ -27,6 +27,8 @@ static const command commands[] = {
      OPTIONS_DRAWING | OPTIONS_SEQUENCE, command_render},
     {"bench", "bench [FILE]", "draw frames and time them", FILE_OPTIONAL,
      OPTIONS_DRAWING | OPTIONS_SEQUENCE | OPTIONS_REPORT | OPTIONS_BENCH, command_bench},
+    {"compare", "compare [FILE]", "play a clip by five techniques, side by side", FILE_OPTIONAL,
+     OPTIONS_DRAWING | OPTIONS_WINDOW | OPTIONS_REPORT | OPTIONS_COMPARE, command_compare},
     {"info", "info FILE", "what a file holds, and what of it is ignored", FILE_REQUIRED,
      OPTIONS_REPORT | OPTIONS_MACHINE, command_info},
     {"scenes", "scenes", "list the built-in scenes", FILE_NONE, 0, command_scenes},

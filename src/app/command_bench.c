@@ -19,12 +19,6 @@ typedef struct timings {
     uint64_t checksum;
 } timings;
 
-static int compare_doubles(const void *a, const void *b)
-{
-    double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
-}
-
 static void summarise(double *ms, timings *t)
 {
     int n = t->frames;

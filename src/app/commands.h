@@ -11,6 +11,7 @@ int cli_main(int argc, char **argv);
 bool command_view(const request *r, fx_error *err);
 bool command_render(const request *r, fx_error *err);
 bool command_bench(const request *r, fx_error *err);
+bool command_compare(const request *r, fx_error *err);
 bool command_info(const request *r, fx_error *err);
 bool command_scenes(const request *r, fx_error *err);
 

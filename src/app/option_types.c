@@ -319,6 +319,60 @@ static bool parse_fog_color(option_value v, const char *text, fx_error *err)
     return true;
 }
 
+static bool parse_morph(option_value v, const char *text, size_t length, fx_morph_setting *out,
+                        fx_error *err)
+{
+    char name[MAX_PATH_BYTES] = "", names[300] = "";
+    append(name, sizeof name, "%.*s", (int)length, text);
+    char *equals = strrchr(name, '=');
+    double weight;
+    if (!equals || !read_number(v.def, equals + 1, &weight, NULL))
+        return EXPECTED(err, "NAME=WEIGHT, such as smile=0.5, with a weight from %g to %g",
+                        v.def->min, v.def->max);
+    *equals = '\0';
+    const fx_scene_info *scene = v.all->scene;
+    *out = (fx_morph_setting){NULL, (float)weight};
+    for (int i = 0; scene && i < scene->target_name_count; i++) {
+        const char *known = scene->target_names[i];
+        if (strcmp(name, known) == 0 || (!out->name && is_word(name, known)))
+            out->name = known;
+        append(names, sizeof names, "%s'%.40s'", i ? ", " : "", known);
+    }
+    return out->name || !scene ||
+           fx_fail(err, FX_BAD_ARGUMENT, "no such morph target; the file has %s",
+                   *names ? names : "none");
+}
+
+static bool parse_morphs(option_value v, const char *text, fx_error *err)
+{
+    morph_list *list = v.field;
+    for (list->count = 0; *text; list->count += v.all->scene != NULL) {
+        text += strspn(text, " ");
+        size_t length = strcspn(text, ",");
+        if (list->count == MAX_MORPH_SETTINGS)
+            return EXPECTED(err, "at most %d morph targets", MAX_MORPH_SETTINGS);
+        if (!parse_morph(v, text, length, &list->items[list->count], err))
+            return false;
+        text += length + (text[length] == ',');
+    }
+    return true;
+}
+
+static void print_morphs(option_value v, char *text, size_t size)
+{
+    const morph_list *list = v.field;
+    for (int i = 0; i < list->count; i++)
+        append(text, size, "%s%s=%g", i ? "," : "", list->items[i].name, list->items[i].weight);
+    fx_make_printable(text);
+}
+
+static void print_text(option_value v, char *text, size_t size)
+{
+    const char *value = *(const char **)v.field;
+    append(text, size, "%s", value ? value : "");
+}
+
+const option_type option_morphs = {parse_morphs, print_morphs};
 const option_type option_switch = {parse_switch, print_switch};
 const option_type option_int = {parse_int, print_int};
 const option_type option_float = {parse_float, print_float};
@@ -332,5 +386,5 @@ const option_type option_clip = {parse_clip, print_clip};
 const option_type option_ambient = {parse_ambient, print_ambient};
 const option_type option_fog = {parse_fog, print_fog};
 const option_type option_fog_color = {parse_fog_color, print_ambient};
-const option_type option_text = {parse_text, NULL};
+const option_type option_text = {parse_text, print_text};
 const option_type option_isa = {parse_isa, NULL};

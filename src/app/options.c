@@ -20,6 +20,11 @@ static const char *tonemap_name(int index)
     return names[index];
 }
 
+static const char *technique_name(int index)
+{
+    return index < FX_TECHNIQUE_COUNT ? fx_technique_name((fx_technique)index) : NULL;
+}
+
 #define AT(field) .offset = offsetof(settings, field)
 #define LOOK(field) AT(shot.look.field)
 #define CAMERA(field) AT(shot.camera.field)
@@ -32,6 +37,37 @@ const option_def options[] = {
      .help = "the moment to draw; clips loop", .min = -1e9, .max = 1e9},
     {"clip", "NAME|INDEX|none", OPTIONS_SHOT, &option_clip, AT(shot.clip),
      .help = "the animation to play (default: the first)"},
+
+    {"clips", "FILE,...", OPTIONS_ANIMATION, &option_text, AT(clip_files),
+     .help = "add these files' clips, matched by joint name, and play the first"},
+    {"fade-to", "NAME|INDEX", OPTIONS_ANIMATION, &option_clip, AT(shot.next_clip),
+     .help = "a second clip, to blend with"},
+    {"fade", "X", OPTIONS_ANIMATION, &option_double, AT(shot.fade),
+     .help = "how much of it, from 0 to 1", .max = 1},
+    {"morph", "NAME=X,...", OPTIONS_ANIMATION, &option_morphs, AT(morphs),
+     .help = "hold morph targets at these weights", .min = -10, .max = 10},
+    {"technique", "NAME", OPTIONS_ANIMATION, &option_choice, AT(technique),
+     .help = "how to play", .choice = technique_name},
+    {"angles", "N", OPTIONS_ANIMATION, &option_int, AT(knobs[FX_KNOB_ANGLES]),
+     .help = "sprite: directions that it is pictured from (default: 8)", .min = 1, .max = 64},
+    {"sprite-fps", "N", OPTIONS_ANIMATION, &option_int, AT(knobs[FX_KNOB_SPRITE_FPS]),
+     .help = "sprite: pictures a second (default: up to 12)", .min = 1, .max = 60},
+    {"sprite-size", "N", OPTIONS_ANIMATION, &option_int, AT(knobs[FX_KNOB_SPRITE_SIZE]),
+     .help = "sprite: a picture's longer side (default: 128)", .min = 16, .max = 1024},
+    {"bake-rate", "N", OPTIONS_ANIMATION, &option_int, AT(knobs[FX_KNOB_BAKE_RATE]),
+     .help = "vertex: frames stored a second (default: up to 20)", .min = 1, .max = 120},
+    {"bits", "N", OPTIONS_ANIMATION, &option_int, AT(knobs[FX_KNOB_BITS]),
+     .help = "vertex: bits for each coordinate (default: 8)", .min = 4, .max = 16},
+    {"targets", "N", OPTIONS_ANIMATION, &option_int, AT(knobs[FX_KNOB_TARGETS]),
+     .help = "morph: key poses (default: 6)", .min = 2, .max = 64},
+    {"weights", "N", OPTIONS_ANIMATION, &option_int, AT(knobs[FX_KNOB_WEIGHTS]),
+     .help = "skinned: joints that move each vertex (default: 4)", .min = 1, .max = 8},
+    {"dual-quaternion", "0|1", OPTIONS_ANIMATION, &option_int, AT(knobs[FX_KNOB_DUAL_QUATERNION]),
+     .help = "skinned: 1 blends dual quaternions, not matrices", .max = 1},
+    {"in-place", NULL, OPTIONS_ANIMATION, &option_switch, AT(in_place),
+     .help = "take out root motion (default: on in compare)"},
+    {"crowd", "N", OPTIONS_ANIMATION, &option_int, AT(shot.crowd),
+     .help = "draw N of the figure", .min = 1, .max = FX_MAX_CROWD},
 
     {"eye", "X,Y,Z", OPTIONS_CAMERA, &option_point, CAMERA(eye),
      .help = "where the camera is; +Y is up"},
@@ -83,6 +119,12 @@ const option_def options[] = {
 
     {"json", NULL, OPTIONS_REPORT, &option_switch, AT(json),
      .help = "print one JSON object"},
+    {"csv", NULL, OPTIONS_COMPARE, &option_switch, AT(csv),
+     .help = "compare: print the figures as CSV"},
+    {"table", NULL, OPTIONS_COMPARE, &option_switch, AT(table),
+     .help = "compare: print the table, and open no window"},
+    {"sprites", "NAME.png", OPTIONS_COMPARE, &option_text, AT(sprites),
+     .help = "compare: save the sprite sheet, and its atlas as NAME.json"},
     {"stages", NULL, OPTIONS_BENCH, &option_switch, AT(stages),
      .help = "bench: time each stage too, which costs a little"},
     {"checksum", NULL, OPTIONS_BENCH, &option_switch, AT(checksum),
@@ -176,8 +218,10 @@ void options_print_help(unsigned groups)
         unsigned groups;
     } sections[] = {
         {"Picture and camera", OPTIONS_SHOT | OPTIONS_CAMERA},
+        {"Animation", OPTIONS_ANIMATION},
         {"Look (by default, the scene's own)", OPTIONS_LOOK},
-        {"Output", OPTIONS_OUTPUT | OPTIONS_SEQUENCE | OPTIONS_REPORT | OPTIONS_BENCH},
+        {"Output",
+         OPTIONS_OUTPUT | OPTIONS_SEQUENCE | OPTIONS_REPORT | OPTIONS_BENCH | OPTIONS_COMPARE},
         {"Other options", ~0u},
     };
     for (int i = 0; i < COUNT_OF(sections); i++) {

@@ -7,6 +7,12 @@
 
 #define MAX_OPTIONS 96
 #define MAX_OPTION_TEXT 128
+#define MAX_MORPH_SETTINGS 64
+
+typedef struct morph_list {
+    int count;
+    fx_morph_setting items[MAX_MORPH_SETTINGS];
+} morph_list;
 
 typedef struct settings {
     const fx_scene_info *scene; /* NULL until one is loaded */
@@ -18,6 +24,12 @@ typedef struct settings {
     int first_frame;
     double fps;
     const char *output;
+    const char *clip_files; /* separated by commas */
+    fx_technique technique;
+    int knobs[FX_KNOB_COUNT];
+    morph_list morphs;
+    const char *sprites;
+    bool in_place, compares, csv, table;
     bool json, stages, checksum, fullscreen, help, version;
 } settings;
 
@@ -33,7 +45,10 @@ typedef enum option_group {
     OPTIONS_BENCH = 1 << 7,
     OPTIONS_WINDOW = 1 << 8,
     OPTIONS_GENERAL = 1 << 9,
-    OPTIONS_PICTURE = OPTIONS_SHOT | OPTIONS_CAMERA | OPTIONS_LOOK, /* all that decides the bits */
+    OPTIONS_ANIMATION = 1 << 20,
+    OPTIONS_COMPARE = 1 << 21,
+    OPTIONS_PICTURE = OPTIONS_SHOT | OPTIONS_CAMERA | OPTIONS_LOOK |
+                      OPTIONS_ANIMATION, /* all that decides the bits */
     OPTIONS_DRAWING = OPTIONS_PICTURE | OPTIONS_MACHINE | OPTIONS_OUTPUT,
 } option_group;
 
@@ -103,6 +118,6 @@ void options_print_help(unsigned groups);
 void list_isas(char *text, size_t size); /* those that this CPU has */
 extern const option_type option_switch, option_int, option_float, option_double, option_point,
     option_choice, option_text, option_hex_color, option_size, option_clip, option_isa,
-    option_ambient, option_strength, option_fog, option_fog_color;
+    option_ambient, option_strength, option_fog, option_fog_color, option_morphs;
 
 #endif

@@ -15,6 +15,8 @@ static uint64_t read_clock(void *user)
 bool studio_open(studio *s, const request *r, bool times_stages, fx_error *err)
 {
     *s = (studio){.request = r, .is_timing = times_stages};
+    if (!check_animation_options(r, err))
+        return false;
     s->pool = thread_pool_create(r->settings.threads ? r->settings.threads : cpu_count(), err);
     if (!s->pool)
         return false;
@@ -30,6 +32,7 @@ bool studio_open(studio *s, const request *r, bool times_stages, fx_error *err)
 
 void studio_close(studio *s)
 {
+    fx_bake_destroy(s->bake);
     fx_renderer_destroy(s->renderer);
     fx_scene_destroy(s->scene);
     thread_pool_destroy(s->pool);
@@ -37,10 +40,32 @@ void studio_close(studio *s)
     *s = (studio){0};
 }
 
+/* Cuts a list at its commas, unless the whole of it names a file. */
+static int split_paths(char *list, const char **paths, int most)
+{
+    int count = 0;
+    bool is_one = file_exists(list);
+    for (char *next = list; next && *next && count < most;) {
+        paths[count++] = next;
+        next = is_one || count == most ? NULL : strchr(next, ',');
+        if (next)
+            *next++ = '\0';
+    }
+    return count;
+}
+
 static fx_scene *load_scene(studio *s, const char *file, sources *read, fx_error *err)
 {
     fx_scene_desc desc = {
         .path = file, .files = sources_files(read), .jobs = thread_pool_jobs(s->pool)};
+    const settings *asked = &s->request->settings;
+    char list[4 * MAX_PATH_BYTES] = "";
+    const char *clip_paths[256];
+    if (asked->clip_files && (!s->scene || strcmp(file, s->file) == 0))
+        append(list, sizeof list, "%s", asked->clip_files);
+    desc.clip_path_count = split_paths(list, clip_paths, COUNT_OF(clip_paths));
+    desc.clip_paths = clip_paths;
+    desc.keep_geometry = studio_wants_bakes(asked);
     builtin_scene builtin;
     if (!file_exists(file) && builtin_scene_named(file, &builtin)) {
         desc.path = builtin.path;
@@ -80,6 +105,8 @@ bool studio_load(studio *s, const char *file, unsigned groups, fx_error *err)
         fx_scene_destroy(scene);
         return false;
     }
+    fx_bake_destroy(s->bake);
+    s->bake = NULL;
     fx_scene_destroy(s->scene);
     s->scene = scene;
     s->settings = settled;
@@ -127,7 +154,10 @@ bool studio_shot(const studio *s, int index, fx_shot *out, fx_error *err)
 bool studio_draw(studio *s, const fx_shot *shot, const fx_target *picture, fx_error *err)
 {
     fx_error cause;
-    return fx_render(s->renderer, s->scene, shot, picture, &cause) ||
+    fx_shot animated = *shot;
+    if (!studio_animate(s, &animated, err))
+        return false;
+    return fx_render(s->renderer, s->scene, &animated, picture, &cause) ||
            fx_fail(err, cause.status, "%s: %s", s->file, cause.message);
 }
 

@@ -19,6 +19,7 @@ typedef struct studio {
     char file[MAX_PATH_BYTES]; /* as the user named it */
     sources sources;           /* of `file`, even if it failed to load again */
     settings settings;         /* the scene's defaults, and over them the request's options */
+    fx_bake *bake;             /* of the clip last drawn, if the request calls for one */
 } studio;
 
 /* Loads the request's file, or else the default scene. Cleans up after itself on failure. */
@@ -35,6 +36,15 @@ void studio_report_warnings(const studio *s);
 bool studio_shot(const studio *s, int index, fx_shot *out, fx_error *err);
 bool studio_draw(studio *s, const fx_shot *shot, const fx_target *picture, fx_error *err);
 bool studio_draw_frame(studio *s, int index, const fx_target *picture, fx_error *err);
+
+/* Defined in studio_baking.c. */
+bool studio_wants_bakes(const settings *set);
+bool check_animation_options(const request *r, fx_error *err);
+fx_bake_desc studio_bake_desc(const studio *s, fx_technique technique, int clip);
+fx_bake *studio_bake(const studio *s, const fx_bake_desc *desc, fx_error *err); /* shows progress */
+
+/* Gives a shot the request's morph weights and technique, unless it has a bake of its own. */
+bool studio_animate(studio *s, fx_shot *shot, fx_error *err);
 
 /* Gives `picture`, which may be all zeros, that size. Release its pixels with free(). */
 bool picture_resize(fx_target *picture, int width, int height, fx_error *err);

@@ -14,6 +14,12 @@ void append(char *text, size_t size, const char *format, ...)
     va_end(arguments);
 }
 
+int compare_doubles(const void *a, const void *b)
+{
+    double x = *(const double *)a, y = *(const double *)b;
+    return (x > y) - (x < y);
+}
+
 bool has_suffix(const char *text, const char *suffix)
 {
     size_t length = strlen(text), suffix_length = strlen(suffix);

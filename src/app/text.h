@@ -12,6 +12,8 @@
 /* Adds to the string in `text`, as much as fits in `size` bytes. */
 FX_PRINTF(3) void append(char *text, size_t size, const char *format, ...);
 
+int compare_doubles(const void *a, const void *b); /* for qsort */
+
 bool has_suffix(const char *text, const char *suffix); /* in any letter case */
 const char *base_name(const char *path);
 

@@ -51,7 +51,7 @@ static bool put_chunk(fx_sink sink, const char type[4], const uint8_t *data, siz
 }
 
 /* Every row gets the Up filter: choosing among five costs more time than it saves bytes. */
-static void filter_rows(const fx_target *picture, uint8_t *out)
+static void filter_rows(const fx_target *picture, bool has_alpha, uint8_t *out)
 {
     enum { FILTER_UP = 2 };
     for (int y = 0, width = picture->width; y < picture->height; y++) {
@@ -63,26 +63,28 @@ static void filter_rows(const fx_target *picture, uint8_t *out)
             *out++ = (uint8_t)((a >> 16) - (b >> 16));
             *out++ = (uint8_t)((a >> 8) - (b >> 8));
             *out++ = (uint8_t)(a - b);
+            if (has_alpha)
+                *out++ = (uint8_t)((a >> 24) - (b >> 24));
         }
     }
 }
 
-bool fx_write_png(const fx_target *picture, fx_sink sink, fx_error *err)
+static bool write_png(const fx_target *picture, bool has_alpha, fx_sink sink, fx_error *err)
 {
-    enum { FASTEST = 1, BITS = 8, RGB = 2 };
+    enum { FASTEST = 1, BITS = 8, RGB = 2, RGBA = 6 };
     if (!check_picture(picture, err))
         return false;
-    uint8_t header[13] = {[8] = BITS, [9] = RGB};
+    uint8_t header[13] = {[8] = BITS, [9] = has_alpha ? RGBA : RGB};
     store_big_u32(header, (uint32_t)picture->width);
     store_big_u32(header + 4, (uint32_t)picture->height);
 
-    size_t size = (3 * (size_t)picture->width + 1) * (size_t)picture->height;
+    size_t size = ((has_alpha ? 4 : 3) * (size_t)picture->width + 1) * (size_t)picture->height;
     size_t room = libdeflate_zlib_compress_bound(NULL, size);
     uint8_t *rows = malloc(size + room);
     struct libdeflate_compressor *deflater = libdeflate_alloc_compressor(FASTEST);
     bool ok = false;
     if (rows && deflater) {
-        filter_rows(picture, rows);
+        filter_rows(picture, has_alpha, rows);
         size_t packed = libdeflate_zlib_compress(deflater, rows, size, rows + size, room);
         ok = put(sink, "\x89PNG\r\n\x1a\n", 8, err) &&
              put_chunk(sink, "IHDR", header, sizeof header, err) &&
@@ -94,6 +96,16 @@ bool fx_write_png(const fx_target *picture, fx_sink sink, fx_error *err)
     libdeflate_free_compressor(deflater);
     free(rows);
     return ok;
+}
+
+bool fx_write_png(const fx_target *picture, fx_sink sink, fx_error *err)
+{
+    return write_png(picture, false, sink, err);
+}
+
+bool fx_write_png_with_alpha(const fx_target *picture, fx_sink sink, fx_error *err)
+{
+    return write_png(picture, true, sink, err);
 }
 
 /* ---- Y4M: 4:4:4 in the BT.601 studio range, which is what readers of the format assume. */

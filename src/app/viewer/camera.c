@@ -40,6 +40,21 @@ double camera_reach(const fx_camera *c)
     return sight_of(c).reach;
 }
 
+bool camera_project(const fx_camera *c, const double point[3], double width, double height,
+                    double out[2])
+{
+    sight s = sight_of(c);
+    double x = point[0] - c->eye[0], y = point[1] - c->eye[1], z = point[2] - c->eye[2];
+    double right = x * cos(s.yaw) + z * sin(s.yaw), level = x * sin(s.yaw) - z * cos(s.yaw);
+    double up = y * cos(s.pitch) - level * sin(s.pitch);
+    double ahead = y * sin(s.pitch) + level * cos(s.pitch);
+    double span =
+        c->ortho_height > 0 ? c->ortho_height : 2 * ahead * tan(c->fov_degrees * PI / 360);
+    out[0] = width / 2 + right / span * height;
+    out[1] = height / 2 - up / span * height;
+    return ahead > 0;
+}
+
 void camera_take_over(fx_camera *c)
 {
     memcpy(c->up, (double[]){0, 1, 0}, sizeof c->up);

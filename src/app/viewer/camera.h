@@ -23,6 +23,10 @@ void camera_scale_reach(fx_camera *c, double factor);
 
 void camera_fly(fx_camera *c, double right, double up, double forward);
 
+/* Where a point is in a picture of this size, from its top left. False if it is behind the eye. */
+bool camera_project(const fx_camera *c, const double point[3], double width, double height,
+                    double out[2]);
+
 double camera_reach(const fx_camera *c); /* from eye to target */
 
 #endif

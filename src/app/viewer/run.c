@@ -46,6 +46,8 @@ static bool show_or_save(viewer *v, const request *r, fx_error *err)
     window *w = window_open(&desc, err);
     if (!w) {
         fx_error cause = *err;
+        if (cause.status == FX_UNSUPPORTED && v->mode->without_window)
+            return v->mode->without_window(v->studio, err);
         return cause.status == FX_UNSUPPORTED && save(v, NULL, cause.message, err);
     }
     bool ok = show(v, w, err);

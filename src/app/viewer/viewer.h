@@ -47,6 +47,8 @@ typedef struct viewer_mode {
     /* Instead of the scene, whenever the picture is stale, and for screenshots. */
     bool (*draw)(viewer *v, const fx_target *picture, fx_error *err);
     viewer_panel *panel;
+
+    bool (*without_window)(studio *s, fx_error *err); /* instead of saving a picture */
 } viewer_mode;
 
 enum { FRAME_HISTORY = 120 };
