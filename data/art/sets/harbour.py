@@ -79,7 +79,7 @@ def quays() -> Part:
         edge = [(22, QUAY, z1), (x0, QUAY, z1), (x0, QUAY, z0), (22, QUAY, z0)]
         kerb = [(-0.45, 0), (-0.42, 0.05), (0.08, 0.05), (0.08, -0.25), (0, -0.25)]
         part.trim("limestone", moulding(edge, kerb, Y), tint=0.6)
-    return part
+    return part.trim("rubble", block((16.5, -2, STREAM[0]), (23, QUAY + 1, STREAM[1]), 3, "yX"))
 
 
 def bridge() -> Part:
@@ -198,7 +198,7 @@ def place_quayside(stage: Stage) -> None:
 
 def place_nature(stage: Stage) -> None:
     random = np.random.RandomState(7)
-    rocks = [props.boulder(seed, "limestone", (0.45, 0.47, 0.43)) for seed in (1, 2)]
+    rocks = [props.boulder(seed, (0.36, 0.5, 0.62)) for seed in (1, 2)]
     for i, (x, y, z, size) in enumerate(
         ((-1, -0.2, -2, 0.7), (-2.6, -0.3, -5, 0.9), (0.4, -0.2, -4.6, 0.5), (7, -0.2, -2.6, 0.7),
          (9, -0.1, -4.8, 0.9), (12, 0, -2.4, 1), (15, 0.5, -4.4, 2), (16, 0.5, -1.6, 2),
@@ -211,7 +211,7 @@ def place_nature(stage: Stage) -> None:
         turn=yaw(a) @ rotation(X, 14)) for a in (0, 120, 240)), tint=(0.8, 0.8, 0.4))
     for x, z in random.uniform((-13, 1), (-2, 9), (14, 2)):
         stage.place(weed, (x, -3.7, z), x * 99, random.uniform(0.8, 1.4))
-    stage.place(plants.tree(6.5), (8.2, QUAY, -6.6), 40, 0.85, casts=False)
+    stage.place(plants.tree(6.5), (8.6, QUAY, -6.4), 40, 0.85, casts=False)
     ivy, tuft = plants.ivy(2), plants.tuft()
     for at, turn in (((0.8, 6.8, -21.3), 0), ((-0.1, QUAY, 2.5), -90), ((8.5, QUAY, -5.9), 0),
                      ((5.75, 4.3, -12.6), -90), ((-4.5, QUAY, -5.9), 0)):

@@ -17,17 +17,17 @@ class Material:
 
 
 MATERIALS = {
-    "ashlar": Material(3),
+    "ashlar": Material(2.3),
     "brass": Material(0.9, specular=1, metal=1, brightness=0.55),
     "brick": Material(1.7),
     "carving": Material(1, specular=0.6),
     "cloth": Material(1, double_sided=True),
     "cobbles": Material(3, specular=0.6),
     "flagstones": Material(2.6, specular=0.5),
-    "flame": Material(1, emission=(7, 3.6, 1.1)),
+    "flame": Material(1, emission=(3.6, 1.5, 0.35)),
     "foliage": Material(1, double_sided=True),
     "iron": Material(0.8, specular=0.5, metal=0.3),
-    "lamp": Material(1, emission=(3, 2.7, 2.2)),
+    "lamp": Material(1, emission=(2.6, 2, 1.2)),
     "limestone": Material(1.2),
     "liquid": Material(1.2, brightness=0.1, emission=(1.6, 1.6, 1.6)),
     "marble": Material(3, specular=0.7),

@@ -148,11 +148,11 @@ def brazier() -> Part:
               [0.04, 0.03, 0.03, 0.03, 0.005])
     part.add("iron", *(leg.placed(turn=yaw(a)) for a in (0, 120, 240)))
     part.trim("flame", turned([(0, 1.17), (0.37, 1.1)], 10))
-    return part.trim("flame", *(flame(0.42 - 0.035 * i).placed(yaw(i * 137.5) @ X * 0.1 * np.sqrt(i)
+    return part.trim("flame", *(flame(0.3 - 0.025 * i).placed(yaw(i * 137.5) @ X * 0.1 * np.sqrt(i)
                                                                + Y * 1.1) for i in range(7)))
 
 
-def boulder(seed: int, material: str = "rock", tint: ArrayLike = 1) -> Part:
+def boulder(seed: int, tint: ArrayLike) -> Part:
     """About 1 in radius: a ball with slices struck off it."""
     random = np.random.RandomState(seed)
     ball = meshes.sphere(11, 7)
@@ -161,7 +161,7 @@ def boulder(seed: int, material: str = "rock", tint: ArrayLike = 1) -> Part:
         points -= np.maximum(points @ normal - random.uniform(0.7, 1), 0)[:, None] * normal
     points *= 1 + 0.06 * wobble(points, 1, seed)[:, None]
     stone = projected(creased(replace(ball, positions=points), 38)).mapped(1.7)
-    return Part("boulder").add(material, stone, tint=tint)
+    return Part("boulder").add("rock", stone, tint=tint)
 
 
 def bollard() -> Part:

@@ -36,7 +36,7 @@ def cobbles() -> Surface:
     dome = np.sqrt(1 - np.exp(-np.maximum(inset, 0) / 0.011))
     top = dome * (0.012 + 0.004 * c.each(stones.ids) + tilt(c, stones, 0.12)
                   + 0.0005 * facets(c, 50) + 0.00022 * c.noise(45))
-    growth = ramp(c.noise(3, 14), -0.4, 1.3)
+    growth = ramp(c.noise(3, 14), -0.2, 1.6)
     soil = 0.0035 + 0.005 * growth + 0.0005 * c.noise(90) + 0.0006 * c.noise(25, 70)
     joint = ramp(soil - top, -0.0012, 0.0006)
     mossy = ramp(growth + 0.15 * c.noise(30), 0.15, 0.55)
@@ -45,8 +45,8 @@ def cobbles() -> Surface:
     color = mix(color, mix(shade(palette(growth, "3d352c 38332a"), 1 + 0.2 * c.noise(120)),
                            moss_color(c) * 1.15, mossy), joint)
     wet = ramp(c.noise(3, 20), -1.2, 0.6)
-    roughness = 0.55 - 0.36 * wet * dome + 0.07 * c.noise(60)
-    return Surface(shade(color, 1.08 - 0.16 * wet), np.maximum(top, soil),
+    roughness = 0.42 - 0.32 * wet * dome + 0.07 * c.noise(60)
+    return Surface(shade(color, 1 - 0.18 * wet), np.maximum(top, soil),
                    roughness + (0.97 - roughness) * joint)
 
 
@@ -83,10 +83,10 @@ def weathered(c: Canvas, surface: Surface, streaks: float, moss: float) -> Surfa
 
 
 def ashlar() -> Surface:
-    c = Canvas(1024, 2)
-    blocks = Courses(c, (4, 8), 0.32, c.warped(0.001, 5, 50))
-    wall = dressed(c, blocks, "8f897c a89c86 b3a68c 9d968a ad9a7e", "6b6457 6b6457", 0.009)
-    return weathered(c, wall, 0.5, 0.45)
+    c = Canvas(512, 2)
+    blocks = Courses(c, (3, 6), 0.32, c.warped(0.001, 5, 50))
+    wall = dressed(c, blocks, "8f897c a89c86 b3a68c 9d968a ad9a7e", "6b6457 6b6457", 0.012)
+    return weathered(c, wall, 0.45, 0.25)
 
 
 def rubble() -> Surface:
