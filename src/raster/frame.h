@@ -102,10 +102,24 @@ typedef struct fx_viewpoint {
     uint32_t ambient_q16[3]; /* exposed */
 } fx_viewpoint;
 
-typedef struct fx_frame {
+/* What a pass leaves for later ones to sample. Only the tiles that the view's scissor touches are
+ * written. A texel is red, green and blue as in a tile, then log2 of the depth in Q10. */
+typedef struct fx_hdr_image {
+    uint16_t (*texels)[4];
+    int width, height;
+    int pitch; /* in texels: a whole number of tiles, as is the count of rows */
+} fx_hdr_image;
+
+typedef struct fx_pass {
     fx_viewpoint view;
-    uint32_t background; /* 0xRRGGBB */
-    bool shows_depth;    /* in place of colour: white at `shown_depth[0]`, dark at [1] */
+    const fx_hdr_image *image; /* NULL: it draws to the target */
+} fx_pass;
+
+typedef struct fx_frame {
+    int pass_count;
+    const fx_pass *passes; /* in order; the last, and no other, draws to the target */
+    uint32_t background;   /* 0xRRGGBB */
+    bool shows_depth;      /* in place of colour: white at `shown_depth[0]`, dark at [1] */
     int32_t shown_depth[2];
     bool keeps_highlights; /* shaded colour may pass FX_WHITE */
 } fx_frame;

@@ -28,11 +28,18 @@ typedef struct cluster_place {
     int draw, cluster;
 } cluster_place;
 
-typedef struct pass {
+typedef struct geometry_work {
     fx_pipeline *pipeline;
     fx_view_bins bins;
     cluster_place *job_starts; /* one more than there are jobs */
-} pass;
+} geometry_work;
+
+typedef struct tile_work {
+    fx_pipeline *pipeline;
+    const fx_pass *pass;
+    fx_view_bins bins;
+    fx_rect tiles; /* that the view's scissor touches */
+} tile_work;
 
 fx_pipeline *fx_pipeline_create(const fx_renderer_desc *desc, fx_error *err)
 {
@@ -86,7 +93,7 @@ static void start_clock(fx_tile *tile)
 
 static void run_geometry_job(void *arg, int job, int thread)
 {
-    const pass *p = arg;
+    const geometry_work *p = arg;
     worker *w = &p->pipeline->workers[thread];
     const fx_viewpoint *view = p->bins.view;
     fx_binner binner = {view, &w->binned, p->bins.bins + (size_t)thread * p->bins.tile_count,
@@ -108,12 +115,14 @@ static void run_geometry_job(void *arg, int job, int thread)
 
 static void run_tile_job(void *arg, int index, int thread)
 {
-    const pass *p = arg;
+    const tile_work *p = arg;
     fx_tile *tile = &p->pipeline->workers[thread].tile;
+    int across = p->tiles.right - p->tiles.left;
+    tile->pass = p->pass;
     tile->bins = &p->bins;
     tile->view = p->bins.view;
-    tile->left = index % p->bins.tiles_across * FX_TILE;
-    tile->top = index / p->bins.tiles_across * FX_TILE;
+    tile->left = (p->tiles.left + index % across) * FX_TILE;
+    tile->top = (p->tiles.top + index / across) * FX_TILE;
     start_clock(tile);
     p->pipeline->kernels.draw_tile(tile);
 }
@@ -136,24 +145,44 @@ static int share_out_clusters(const fx_viewpoint *view, cluster_place *starts)
     return count;
 }
 
-static bool bin_view(pass *p, const fx_viewpoint *view, const fx_target *target)
+static fx_rect tiles_of(fx_rect pixels)
 {
-    fx_pipeline *pipeline = p->pipeline;
-    int across = (target->width + FX_TILE - 1) / FX_TILE,
-        down = (target->height + FX_TILE - 1) / FX_TILE;
+    return (fx_rect){pixels.left / FX_TILE, pixels.top / FX_TILE,
+                     (pixels.right + FX_TILE - 1) / FX_TILE,
+                     (pixels.bottom + FX_TILE - 1) / FX_TILE};
+}
+
+static bool bin_view(fx_pipeline *pipeline, const fx_viewpoint *view, fx_view_bins *bins)
+{
+    geometry_work p = {.pipeline = pipeline};
+    int across = tiles_of(view->scissor).right, down = tiles_of(view->scissor).bottom;
     int threads = fx_thread_count(&pipeline->jobs);
     size_t cluster_count = 0;
     for (int d = 0; d < view->draw_count; d++)
         cluster_count += (size_t)view->draws[d].geometry->cluster_count;
-    p->bins = (fx_view_bins){view, FX_NEW(&pipeline->frame_memory, fx_bin, threads * across * down),
-                             threads, across * down, across};
-    p->job_starts = FX_NEW_RAW(&pipeline->frame_memory, cluster_place, cluster_count + 1);
+    p.bins = (fx_view_bins){view, FX_NEW(&pipeline->frame_memory, fx_bin, threads * across * down),
+                            threads, across * down, across};
+    p.job_starts = FX_NEW_RAW(&pipeline->frame_memory, cluster_place, cluster_count + 1);
     if (pipeline->frame_memory.failed)
         return false;
-    fx_parallel_for(&pipeline->jobs, share_out_clusters(view, p->job_starts), run_geometry_job, p);
+    fx_parallel_for(&pipeline->jobs, share_out_clusters(view, p.job_starts), run_geometry_job, &p);
+    *bins = p.bins;
     for (int t = 0; t < threads; t++)
         if (pipeline->workers[t].binned.failed)
             return false;
+    return true;
+}
+
+static bool draw_pass(fx_pipeline *pipeline, const fx_pass *pass)
+{
+    tile_work p = {.pipeline = pipeline, .pass = pass, .tiles = tiles_of(pass->view.scissor)};
+    /* No pass reads another's bins, so each may use the memory that the last left in cache. */
+    for (int t = 0; t < fx_thread_count(&pipeline->jobs); t++)
+        fx_arena_reset(&pipeline->workers[t].binned);
+    if (!bin_view(pipeline, &pass->view, &p.bins))
+        return false;
+    int count = (p.tiles.right - p.tiles.left) * (p.tiles.bottom - p.tiles.top);
+    fx_parallel_for(&pipeline->jobs, count, run_tile_job, &p);
     return true;
 }
 
@@ -164,17 +193,15 @@ bool fx_pipeline_draw(fx_pipeline *pipeline, const fx_frame *frame, const fx_tar
     fx_arena_reset(&pipeline->frame_memory);
     for (int t = 0; t < threads; t++) {
         fx_tile *tile = &pipeline->workers[t].tile;
-        fx_arena_reset(&pipeline->workers[t].binned);
         memset(tile->nanoseconds, 0, sizeof tile->nanoseconds);
         tile->frame = frame;
         tile->target = target;
         tile->clock = pipeline->clock;
         tile->failed = false;
     }
-    pass p = {.pipeline = pipeline};
-    if (!bin_view(&p, &frame->view, target))
-        return fx_fail_memory(err);
-    fx_parallel_for(&pipeline->jobs, p.bins.tile_count, run_tile_job, &p);
+    for (int i = 0; i < frame->pass_count; i++)
+        if (!draw_pass(pipeline, &frame->passes[i]))
+            return fx_fail_memory(err);
     for (int t = 0; t < threads; t++) {
         const fx_tile *tile = &pipeline->workers[t].tile;
         if (tile->failed)

@@ -1,4 +1,4 @@
-/* Draws a frame description: a geometry pass over clusters, then a pass over tiles. */
+/* Draws a frame description: for each of its passes, jobs over clusters and then over tiles. */
 #ifndef FX_RASTER_PIPELINE_H
 #define FX_RASTER_PIPELINE_H
 

@@ -48,6 +48,7 @@ typedef struct fx_tile {
     uint32_t *speck_codes, *speck_depths;
 
     const fx_frame *frame;
+    const fx_pass *pass;
     const fx_target *target;
     const fx_view_bins *bins;
     const fx_viewpoint *view;

@@ -70,15 +70,19 @@ bool fx_paint(fx_painter *painter, const fx_snapshot *snapshot, const fx_camera 
     if (!check_request(look, target, err) ||
         !fx_optics_init(&d.optics, camera, target->width, target->height, NULL, err))
         return false;
-    fx_frame frame = {.background = look->background, .shows_depth = look->view == FX_VIEW_DEPTH};
-    if (!fx_describe_view(&d, &frame.view))
+    fx_pass pass = {0};
+    fx_frame frame = {.pass_count = 1,
+                      .passes = &pass,
+                      .background = look->background,
+                      .shows_depth = look->view == FX_VIEW_DEPTH};
+    if (!fx_describe_view(&d, &pass.view))
         return fx_fail_memory(err);
     frame.shown_depth[0] = fx_optics_depth(&d.optics, fx_max_real(d.nearest, d.farthest / 64));
     frame.shown_depth[1] = fx_optics_depth(&d.optics, d.farthest);
-    stats->draws += frame.view.draw_count;
-    for (int i = 0; i < frame.view.draw_count; i++)
+    stats->draws += pass.view.draw_count;
+    for (int i = 0; i < pass.view.draw_count; i++)
         stats->triangles +=
-            fx_shape_triangle_count(snapshot->instances[frame.view.draws[i].source].shape);
+            fx_shape_triangle_count(snapshot->instances[pass.view.draws[i].source].shape);
     stats->nanoseconds[FX_STAGE_SCENE] += now(painter) - start;
     return fx_pipeline_draw(painter->pipeline, &frame, target, stats, err);
 }

@@ -10,7 +10,7 @@ void fx_show_depth(fx_tile *tile)
     int32_t range = fx_max(nearest - fx_log2_q8((uint32_t)frame->shown_depth[1] | 1), 1);
     int32_t per_step_q8 = (FX_WHITE - darkest) * 256 / range;
     for (int slot = 0; slot < FX_SLOTS; slot++) {
-        if (tile->depth[slot] <= (uint32_t)frame->view.far_depth)
+        if (tile->depth[slot] <= (uint32_t)tile->view->far_depth)
             continue;
         int32_t steps = fx_clamp(nearest - fx_log2_q8(tile->depth[slot]), 0, range);
         for (int c = 0; c < 3; c++)
@@ -24,8 +24,24 @@ FX_INLINE v16 load_level(const fx_tile *tile, int c, int slot)
     return color + v16_splat(8); /* 16 times the level, and its remainder */
 }
 
+static void store_in_image(const fx_tile *tile, const fx_hdr_image *image)
+{
+    for (uint32_t slot = 0; slot < FX_SLOTS; slot++) {
+        int x = fx_block_x(tile, slot / 64) + (int)(slot % 8);
+        int y = fx_block_y(tile, slot / 64) + (int)(slot / 8 % 8);
+        uint16_t *texel = image->texels[(size_t)y * image->pitch + x];
+        for (int c = 0; c < 3; c++)
+            texel[c] = tile->color[c][slot];
+        texel[3] = (uint16_t)(fx_log2_q8(tile->depth[slot] | 1) * 4);
+    }
+}
+
 void fx_present_tile(const fx_tile *tile)
 {
+    if (tile->pass->image) {
+        store_in_image(tile, tile->pass->image);
+        return;
+    }
     const fx_target *target = tile->target;
     const ptrdiff_t pitch = target->pitch;
     const int width = fx_min(target->width - tile->left, FX_TILE);
