@@ -118,6 +118,15 @@ static void replace_zero_normals(fx_primitive *p)
             p->normals[v][2] = 1;
 }
 
+static void any_tangent(const float n[3], float out[3])
+{
+    bool is_near_y = fabs((double)n[1]) > 0.7;
+    double any[3];
+    fx_cross((double[3]){0, !is_near_y, -is_near_y}, (double[3]){n[0], n[1], n[2]}, any);
+    fx_normalize(any);
+    store(any, out);
+}
+
 void fx_normalize_directions(fx_primitive *p)
 {
     bool has_zero_normal = false;
@@ -125,11 +134,16 @@ void fx_normalize_directions(fx_primitive *p)
         has_zero_normal |= !make_unit(p->normals[v]);
     if (has_zero_normal)
         replace_zero_normals(p);
-    for (int v = 0; p->tangents && v < p->vertex_count; v++) {
+    int sound = 0;
+    for (int v = 0; p->normals && p->tangents && v < p->vertex_count; v++) {
         p->tangents[v][3] = p->tangents[v][3] < 0 ? -1 : 1;
-        if (!make_unit(p->tangents[v]))
-            p->tangents = NULL;
+        if (make_unit(p->tangents[v]))
+            sound++;
+        else
+            any_tangent(p->normals[v], p->tangents[v]);
     }
+    if (sound <= p->vertex_count / 2)
+        p->tangents = NULL;
     for (int i = 0; !p->tangents && i < p->target_count; i++)
         p->targets[i].tangents = NULL;
 }
@@ -202,18 +216,13 @@ static void add_triangle(const fx_primitive *p, const fx_map *map, const uint32_
     }
 }
 
-static void finish_tangent(const tangent_sums *sums, bool is_mirrored, const float n[3],
+static void finish_tangent(const tangent_sums *sums, bool is_mirrored, const float normal[3],
                            float out[4])
 {
     memcpy(out, sums->sum[is_mirrored], 3 * sizeof *out);
     out[3] = is_mirrored ? -1 : 1;
-    if (make_unit(out))
-        return;
-    bool is_near_y = fabs((double)n[1]) > 0.7;
-    double any[3];
-    fx_cross((double[3]){0, !is_near_y, -is_near_y}, (double[3]){n[0], n[1], n[2]}, any);
-    fx_normalize(any);
-    store(any, out);
+    if (!make_unit(out))
+        any_tangent(normal, out);
 }
 
 /* Appends a copy of each vertex that has both kinds of corner, for the mirrored ones. */

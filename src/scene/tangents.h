@@ -12,8 +12,8 @@
  * False only if memory runs out. */
 bool fx_complete_primitive(fx_primitive *primitive, const fx_material *material, fx_arena *arena);
 
-/* Scales normals and tangents to unit length, in place. A zero normal becomes its triangle's, and a
- * zero tangent discards the tangents, which fx_complete_primitive then makes anew. */
+/* Scales normals and tangents to unit length, in place. A zero normal becomes its triangle's. A few
+ * zero tangents get any direction; if half are zero, all go, for fx_complete_primitive to make. */
 void fx_normalize_directions(fx_primitive *primitive);
 
 #endif
