@@ -38,7 +38,8 @@ APP_LIBS := $(call package_libs,$(SDL_PACKAGE)) $(TARGET_LIBS)
 ifdef SANITIZE
 SANITIZE_FLAGS := -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer
 endif
-COMPILE = $(CC) $(FX_CFLAGS) $(SANITIZE_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+COMPILE = $(CC) $(FX_CFLAGS) $(SANITIZE_FLAGS) $(PORT_FLAGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP \
+          -c $< -o $@
 LINK = $(CC) $(SANITIZE_FLAGS) $(CFLAGS) $(LDFLAGS) $(filter %.o %.a,$^) -o $@
 
 # ---- Sources
@@ -104,7 +105,7 @@ $(BUILD)/%.a: $(BUILD)/link-settings
 	$(call say,AR) rm -f $@ && $(AR) qcs $@ $(filter %.o,$^)
 
 $(PROGRAM): $(BUILD)/src/app/main.o $(BUILD)/libapp.a $(BUILD)/libfixel.a
-	$(call say,LINK) $(LINK) $(APP_LIBS) $(LIBS)
+	$(call say,LINK) $(LINK) $(PROGRAM_LIBS) $(APP_LIBS) $(LIBS)
 
 .PHONY: all run clean FORCE
 -include $(call find,$(addprefix $(BUILD)/,src asm platform tests),*.d)

@@ -85,10 +85,13 @@ typedef struct fx_clock {
 typedef enum fx_isa {
     FX_ISA_BEST, /* the best that this CPU has */
     FX_ISA_SCALAR,
+    FX_ISA_MMX,
     FX_ISA_SSE2,
     FX_ISA_SSE41,
     FX_ISA_AVX2,
     FX_ISA_AVX512,
+    FX_ISA_NEON,
+    FX_ISA_SIMD128, /* WebAssembly */
     FX_ISA_COUNT,
 } fx_isa;
 

@@ -1,5 +1,5 @@
 # make check-cross: for each of CROSS_TARGETS, the checksums and the checks of the machine code.
-# make test-cross:  the same, and then the tests under each emulator.
+# make test-cross:  the same, and then the tests under each emulator. cmocka cannot run on wasm.
 
 ifdef EMULATOR
 $(LAUNCHER): $(PROGRAM) FORCE
@@ -27,7 +27,7 @@ check-cross/%: $(BUILD)/checksums
 	$(cross_make) $(BUILD)/$*/checksums check-baseline check-no-float
 	@diff $< $(BUILD)/$*/checksums && echo "$*: the same bits in $$(wc -l <$<) scenes"
 
-test-cross: $(CROSS_TARGETS:%=test-cross/%)
+test-cross: check-cross $(addprefix test-cross/,$(filter-out wasm,$(CROSS_TARGETS)))
 
 test-cross/%: check-cross
 	$(cross_make) test

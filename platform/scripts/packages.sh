@@ -35,10 +35,12 @@ missing() {
     done <"$table" | tr , '\n' | sort -u | { grep -vx -- - || true; } | xargs
 }
 
+as_root() {
+    if [[ $EUID == 0 ]]; then "$@"; else sudo "$@"; fi
+}
+
 apt_get() {
-    local as_root=()
-    [[ $EUID == 0 ]] || as_root=(sudo)
-    "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get -qq -o DPkg::Lock::Timeout=300 -o Dpkg::Use-Pty=0 "$@" >/dev/null
 }
 
@@ -48,6 +50,10 @@ echo "Missing system packages: ${packages[*]}"
 
 if [[ $action == install ]] && command -v apt-get >/dev/null; then
     echo "Installing them with apt-get."
+    if [[ ${packages[*]} == *:i386* ]]; then
+        echo "Enabling i386 packages, for 32-bit Wine."
+        as_root dpkg --add-architecture i386
+    fi
     apt_get update || true # one dead source need not stop the others
     apt_get install -y --no-install-recommends "${packages[@]}" && [[ -z $(missing 0) ]] && exit
     echo "That did not work."

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# sysroot.sh FOLDER CC AR: builds Fixel's dependencies for a cross compiler, from the source
+# sysroot.sh FOLDER CC AR SDL: builds Fixel's dependencies for a cross compiler, from the source
 # packages of the system's apt, and describes them to pkg-config. It needs no root.
 set -euo pipefail
 
@@ -62,7 +62,6 @@ headers_only() {
     mkdir -p "$sysroot/include"
     ln -sfn "/usr/include/$1" "$sysroot/include/$1"
     describe "$1" ""
-    sed -i "/^Cflags/s|$| -I$sysroot/include/$1|" "$sysroot/$1.pc"
 }
 
 build_libdeflate() {
@@ -78,10 +77,33 @@ build_libdeflate() {
     describe libdeflate "$sysroot/libdeflate.a"
 }
 
+# For Windows, and with only what a window surface needs.
+build_sdl() {
+    [[ -f $sysroot/sdl2.pc ]] && return
+    fetch libsdl2
+    echo "Building SDL2, which takes a minute or two."
+    local off=(SHARED TEST AUDIO RENDER JOYSTICK HAPTIC HIDAPI POWER SENSOR LOCALE DIRECTX OPENGL
+        OPENGLES VULKAN XINPUT WASAPI)
+    off=("${off[@]/#/-DSDL_}")
+    {
+        MAKEFLAGS='' cmake -S "$sources/libsdl2" -B "$sysroot/sdl2" -DCMAKE_SYSTEM_NAME=Windows \
+            -DCMAKE_C_COMPILER="${cc[0]}" -DCMAKE_CXX_COMPILER="${cc[0]}" -DCMAKE_CXX_COMPILER_WORKS=1 \
+            -DCMAKE_RC_COMPILER="${cc[0]%gcc}windres" -DCMAKE_C_FLAGS="-O1 -DNDEBUG" \
+            -DSDL_SSE2=OFF -DSDL_SSE3=OFF "${off[@]/%/=OFF}" &&
+            MAKEFLAGS='' cmake --build "$sysroot/sdl2" --target SDL2-static --parallel "$(nproc)"
+    } >"$sysroot/sdl2.log" 2>&1 || { tail "$sysroot/sdl2.log" && false; }
+    find "$sysroot"/sdl2/include* -name '*.h' -exec cp -t "$sysroot/include" {} +
+    find "$sysroot/sdl2" -maxdepth 1 -regex '.*SDL2.*\.\(a\|lib\)' -exec cp {} "$sysroot/sdl2.a" \;
+    describe sdl2 "$sysroot/sdl2.a -lgdi32 -lwinmm -limm32 -lole32 -loleaut32 -lversion -luuid"
+}
+
 build_libdeflate
+[[ $4 == no ]] || build_sdl
 one_file libcjson cjson cJSON.c cJSON.h cjson/cJSON.h -DENABLE_LOCALES
 ln -sf cjson/cJSON.h "$sysroot/include/cJSON.h"
 one_file inih libinih ini.c ini.h ini.h
-one_file cmocka cmocka src/cmocka.c include/cmocka.h cmocka.h -DHAVE_SIGNAL_H -DHAVE_INTTYPES_H
+# cmocka needs setjmp, which WASI lacks.
+[[ $2 == *wasi* ]] || one_file cmocka cmocka src/cmocka.c include/cmocka.h cmocka.h -DHAVE_SIGNAL_H -DHAVE_INTTYPES_H
 headers_only stb
+ln -sf stb/stb_image.h "$sysroot/include/stb_image.h"
 headers_only cglm

@@ -7,6 +7,7 @@ const char *fx_isa_name(fx_isa isa)
     static const char *const names[FX_ISA_COUNT] = {
         [FX_ISA_BEST] = "best",    [FX_ISA_SCALAR] = "scalar", [FX_ISA_SSE2] = "sse2",
         [FX_ISA_SSE41] = "sse4.1", [FX_ISA_AVX2] = "avx2",     [FX_ISA_AVX512] = "avx512",
+        [FX_ISA_MMX] = "mmx",      [FX_ISA_NEON] = "neon",     [FX_ISA_SIMD128] = "simd128",
     };
     return (unsigned)isa < FX_ISA_COUNT ? names[isa] : "unknown";
 }

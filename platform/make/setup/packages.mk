@@ -11,11 +11,13 @@ NEEDS_bench := $(BASICS) bench scenes
 NEEDS_art := scenes art
 NEEDS_typecheck := $(NEEDS_test) bench clang formats
 NEEDS_lint := $(NEEDS_typecheck) lint scenes
-NEEDS_check-cross := $(BASICS) cross $(CROSS_TARGETS)
+NEEDS_deb := $(BASICS) deb
+NEEDS_check-cross := $(BASICS) cross $(CROSS_TARGETS) $(CROSS_TARGETS:%=run-%)
 NEEDS_test-cross := $(NEEDS_check-cross)
 
 GOALS := $(filter-out clean,$(or $(MAKECMDGOALS),all))
-NEEDS := $(sort $(foreach goal,$(GOALS),$(if $(CROSS),build cross $(CROSS),$(NEEDS_$(goal)))))
+CROSS_NEEDS := build cross $(CROSS) $(if $(filter run test,$(GOALS)),run-$(CROSS))
+NEEDS := $(sort $(foreach goal,$(GOALS),$(if $(CROSS),$(CROSS_NEEDS),$(NEEDS_$(goal)))))
 IS_DRY_RUN := $(findstring n,$(filter-out --%,$(firstword -$(MAKEFLAGS))))
 prepare = $(if $(IS_DRY_RUN),,$(if $(shell $(1) >&2 || echo failed),$(error $(2))))
 

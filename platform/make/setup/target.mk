@@ -3,6 +3,7 @@
 MACROS := $(shell $(CC) $(CFLAGS) -dM -E - </dev/null 2>/dev/null | cut -d ' ' -f 2)
 CPU := $(firstword $(patsubst __%__,%,$(filter \
        __x86_64__ __i386__ __aarch64__ __arm__ __powerpc__ __wasm__,$(MACROS))))
+SYSTEM := $(if $(filter _WIN32,$(MACROS)),win32,$(if $(filter __wasi__,$(MACROS)),wasi,posix))
 
 ISAS_x86_64 := sse2 sse41 avx2 avx512
 ISAS_i386 := $(if $(filter __clang__,$(MACROS)),,mmx) $(ISAS_x86_64)
@@ -24,17 +25,36 @@ endif
 ISA_FLAGS_simd128 := -msimd128
 isa_flags = -DFX_ISA=$(1) $(ISA_FLAGS_$(1))
 
-TARGET_CFLAGS :=
+# One set of objects serves the program and the shared library, which cross builds do without.
+TARGET_CFLAGS := $(if $(CROSS),,-fPIC -fno-semantic-interposition)
 TARGET_LIBS := -pthread
 
-# The x87 rounds to 64 bits. For every other CPU's results, floats go to SSE and -mpc64 holds the
-# x87 to the 53 bits of a double.
+# The x87 rounds to 64 bits. For every other CPU's results, floats go to SSE and the x87 is held to
+# the 53 bits of a double: by -mpc64, or on Windows by the start-up code.
 ifeq ($(CPU),i386)
-TARGET_CFLAGS += -march=pentium3 -mfpmath=sse
-TARGET_LIBS += -mpc64
+TARGET_CFLAGS += -march=pentium3 -mfpmath=sse $(if $(filter win32,$(SYSTEM)),-mstackrealign)
+TARGET_LIBS += $(if $(filter posix,$(SYSTEM)),-mpc64)
 endif
 
-# A file named like window_sdl.c belongs to one back end, and is built only with that one.
-BACK_ENDS := posix $(if $(filter yes,$(SDL)),sdl,none)
-OTHER_BACK_ENDS := $(foreach name,$(filter-out $(BACK_ENDS),posix win32 wasi sdl none), \
-                     %_$(name).c %_$(name)_test.c)
+ifeq ($(SYSTEM),win32)
+EXE := .exe
+PROGRAM_LIBS := -municode
+# GCC cannot align the stack for AVX on 64-bit Windows, yet spills as if it could.
+ISA_FLAGS_avx2 += -Wa,-muse-unaligned-vector-move
+ISA_FLAGS_avx512 += -Wa,-muse-unaligned-vector-move
+endif
+
+ifeq ($(SYSTEM),wasi)
+EXE := .wasm
+TARGET_LIBS := -Wl,-z,stack-size=1048576,--stack-first -lwasi-emulated-signal
+endif
+
+# A file named like window_sdl.c belongs to one back end, and is built only with that one. A
+# *_posix.c serves the other systems too, behind a header from platform/ports.
+BACK_ENDS := posix $(SYSTEM) $(if $(filter yes,$(SDL)),sdl,none)
+OTHER_BACK_ENDS := $(foreach name,$(filter-out $(BACK_ENDS),win32 wasi sdl none), \
+                     %_$(name).c %_$(name)_test.c) \
+                   $(if $(filter wasi,$(SYSTEM)),platform/threads_posix.c)
+ifneq ($(SYSTEM),posix)
+$(BUILD)/platform/%_posix.o: private PORT_FLAGS := -include platform/ports/$(SYSTEM).h
+endif
