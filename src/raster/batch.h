@@ -46,8 +46,9 @@ typedef enum fx_batch_job {
 
 typedef struct fx_batch {
     _Alignas(64) fx_row slot; /* the pixel's place in the tile */
-    fx_row depth_q15;         /* from `centre_depth`, in units of `depth_span` */
-    fx_row basis[7];          /* as in fx_basis */
+    fx_row nearness_q15; /* how much nearer than the centre: 1 is as far as `depth_span` reaches */
+    fx_row offset[2], weight_q15[2]; /* of a large triangle's pixels: see region.h */
+    fx_row basis[7];                 /* as in fx_basis */
     fx_row vertex_color_q14[4];
     fx_layer_taps taps[FX_MAX_LAYERS];
     fx_row channel[FX_CHANNEL_COUNT]; /* filtered texels */
@@ -60,6 +61,7 @@ typedef struct fx_batch {
     fx_row color[3], alpha_q15; /* the result: the root of linear light, with FX_WHITE for 1 */
 
     fx_speck_rows specks;
+    uint8_t place_in_block[FX_BATCH_ROW];
     fx_span spans[2 * FX_BATCH / 8 + 1]; /* a spread span is at least a row of 8 */
 
     const fx_draw *draw;
@@ -67,9 +69,12 @@ typedef struct fx_batch {
     int count, span_count;
     int layer_count; /* that the job samples */
     bool needs_basis, needs_depth;
+    int least_spread_eighths; /* a patch that fills this much of its rows is not packed */
+    bool has_one_basis;       /* and it is this, in place of the rows: */
+    int16_t one_basis[8];
 
     int32_t centre_depth, depth_span;
-    int64_t per_depth_q46;                   /* 1 / depth_span */
+
     int64_t origin[3], extent;               /* in view space */
     int16_t place_centre[3], place_reach[3]; /* a box round `place` */
     int range_exponent;
@@ -77,10 +82,10 @@ typedef struct fx_batch {
 } fx_batch;
 
 /* A pixel whose depth is further than this share of `depth_span` from the batch's centre starts a
- * new batch, and a patch that spans more than the second is split. */
+ * new batch, and a region that reaches further than the second is cut. */
 #define FX_BATCH_DEPTH_REACH(span) ((span) / 4)
-#define FX_PATCH_DEPTH_REACH(span) ((span) / 10)
-#define FX_BATCH_DEPTH_LIMIT_Q15 12500
+#define FX_REGION_DEPTH_REACH(span) ((span) / 12)
+#define FX_NEARNESS_LIMIT_Q15 15500
 
 /* A long lens narrows a batch's range of depths, so that it still resolves far less than a pixel.
  */

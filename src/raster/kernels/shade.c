@@ -11,6 +11,8 @@ void fx_begin_batches(fx_tile *tile, const fx_draw *draw, fx_batch_job job)
     batch->count = batch->span_count = 0;
     batch->needs_basis = shades && draw->shading != FX_SHADE_UNLIT;
     batch->needs_depth = shades && draw->shading == FX_SHADE_LIT;
+    bool must_spread = !shades || draw->finish->coverage == FX_BLENDED;
+    batch->least_spread_eighths = must_spread ? 0 : batch->needs_depth ? 7 : 5;
     batch->layer_count = batch->needs_basis ? draw->finish->layer_count
                          : shades           ? fx_is_mapped(draw->finish, FX_CHANNEL_COLOR)
                                             : fx_is_mapped(draw->finish, FX_CHANNEL_ALPHA);
@@ -20,10 +22,8 @@ void fx_centre_batch(fx_tile *tile, int32_t depth)
 {
     fx_batch *batch = &tile->batch;
     batch->centre_depth = depth;
-    if (!batch->needs_depth)
-        return;
     batch->depth_span = fx_depth_span(tile->view, depth);
-    batch->per_depth_q46 = fx_power2(46) / batch->depth_span;
+    batch->has_one_basis = false;
 }
 
 static void color_unlit(fx_batch *batch)

@@ -37,15 +37,27 @@ static void unpack(speck_work *w, const fx_tile *tile, const fx_batch *batch, in
     }
 }
 
-static void fill_depths(fx_batch *batch, int count)
+/* A depth that is greater by the share e is nearer by e / (1 + e), which is
+ * e (1 - e)(1 + e^2)(1 + e^4) to 4 places. In a parallel view it is nearer by just e. */
+static void fill_nearness(const fx_tile *tile, fx_batch *batch, int count)
 {
     int span_bits = fx_bit_length((uint32_t)batch->depth_span);
-    v32 factor = v32_splat((uint32_t)(batch->per_depth_q46 >> (31 - span_bits + 2)));
+    v32 factor = v32_splat((uint32_t)(fx_power2(13 + span_bits) / batch->depth_span));
     int down = fx_max(span_bits - 15, 0), up = fx_max(15 - span_bits, 0);
     FX_EACH_V32(i, count) {
         v32 rise = v32_load(batch->specks.depth + i) - (uint32_t)batch->centre_depth;
         rise = v32_shr_s(v32_shl(rise, up), down);
-        v32_store_s16(batch->depth_q15 + i, v32_shr_s(v32_mul_short(rise, factor), 13));
+        v32_store_s16(batch->nearness_q15 + i, v32_shr_s(v32_mul_short(rise, factor), 13));
+    }
+    if (!tile->view->focal_q8)
+        return;
+    const int lens_shift = fx_lens_shift(tile->view);
+    FX_EACH_V16(i, count) {
+        v16 sum = v16_load(batch->nearness_q15 + i);
+        v16 e = v16_shr_s(sum, lens_shift), e2 = v16_mul_q15(e, e);
+        sum -= v16_mul_q15(sum, e);
+        sum += v16_mul_q15(sum, e2);
+        v16_store(batch->nearness_q15 + i, sum + v16_mul_q15(sum, v16_mul_q15(e2, e2)));
     }
 }
 
@@ -142,7 +154,7 @@ static void fill_batch(fx_tile *tile, int count)
     speck_work work;
     unpack(&work, tile, batch, padded);
     if (batch->needs_depth)
-        fill_depths(batch, count);
+        fill_nearness(tile, batch, count);
     const fx_basis *bases = draw->posed_bases ? draw->posed_bases : draw->geometry->bases;
     if (batch->needs_basis && fx_is_mapped(draw->finish, FX_CHANNEL_NORMAL))
         mix_vertices(&work, bases, true, 7, true, batch->basis, count);

@@ -1,6 +1,8 @@
 /* Which way each pixel faces, and where it is, in view space. */
 #include "raster/kernels/tile_pass.h"
 
+static const fx_turn NO_TURN = {{{FX_TURN_Q15, 0, 0}, {0, FX_TURN_Q15, 0}, {0, 0, FX_TURN_Q15}}};
+
 static void apply_normal_map(fx_batch *batch)
 {
     const int count = batch->count;
@@ -24,26 +26,74 @@ static void apply_normal_map(fx_batch *batch)
     }
 }
 
-void fx_find_normals(fx_batch *batch)
+/* Takes normals from the basis rows to view space, at a length of about 0.8. */
+static void turn_normals(fx_batch *batch)
 {
-    const fx_draw *draw = batch->draw;
+    const fx_turn turn = batch->draw->posed_bases ? NO_TURN : batch->draw->turn;
     const int count = batch->count;
-    if (fx_is_mapped(draw->finish, FX_CHANNEL_NORMAL))
-        apply_normal_map(batch);
-    const fx_turn turn = draw->turn;
-    const bool is_turned = !draw->posed_bases;
     FX_EACH_V16(i, count) {
         v16 own[3], turned[3];
         FX_UNROLL
         for (int k = 0; k < 3; k++)
             own[k] = v16_load(batch->basis[k] + i);
-        if (is_turned)
-            v16_turn(turn.m_q15, own, turned);
+        v16_turn(turn.m_q15, own, turned);
         FX_UNROLL
-        for (int k = 0; k < 3; k++) {
-            v16 part = is_turned ? turned[k] : v16_mul_q15(own[k], v16_splat(FX_TURN_Q15));
-            v16_store(batch->normal[k] + i, v16_add_sat_s(part, part));
-        }
+        for (int k = 0; k < 3; k++)
+            v16_store(batch->normal[k] + i, v16_add_sat_s(turned[k], turned[k]));
+    }
+}
+
+/* With one basis for the batch, a single matrix takes the normal map to view space. */
+static void turn_one_basis(fx_batch *batch)
+{
+    const fx_turn *turn = batch->draw->posed_bases ? &NO_TURN : &batch->draw->turn;
+    const int16_t *normal = batch->one_basis, *tangent = normal + 3;
+    int32_t axes[3][3];
+    for (int k = 0; k < 3; k++) {
+        int a = (k + 1) % 3, b = (k + 2) % 3;
+        int32_t bitangent = (normal[a] * tangent[b] - normal[b] * tangent[a]) >> 14;
+        axes[0][k] = tangent[k], axes[1][k] = normal[6] < 0 ? -bitangent : bitangent,
+        axes[2][k] = normal[k];
+    }
+    int16_t m_q15[3][3];
+    for (int r = 0; r < 3; r++)
+        for (int c = 0; c < 3; c++)
+            m_q15[r][c] =
+                (int16_t)((turn->m_q15[r][0] * axes[c][0] + turn->m_q15[r][1] * axes[c][1] +
+                           turn->m_q15[r][2] * axes[c][2]) >>
+                          14);
+    const int count = batch->count;
+    if (!fx_is_mapped(batch->draw->finish, FX_CHANNEL_NORMAL)) {
+        int32_t length =
+            (int32_t)fx_length_above(m_q15[0][2] * 256, m_q15[1][2] * 256, m_q15[2][2] * 256) >> 8;
+        for (int k = 0; k < 3; k++)
+            v16_fill(batch->normal[k], m_q15[k][2] * FX_UNIT_Q15 / (length | 1), count);
+        return;
+    }
+    FX_EACH_V16(i, count) {
+        v16 texel[3], turned[3];
+        FX_UNROLL
+        for (int k = 0; k < 3; k++)
+            texel[k] = v16_shl(v16_load(batch->channel[FX_CHANNEL_NORMAL + k] + i), 1);
+        v16_turn((const int16_t(*)[3])m_q15, texel, turned);
+        FX_UNROLL
+        for (int k = 0; k < 3; k++)
+            v16_store(batch->normal[k] + i, turned[k]);
+    }
+}
+
+void fx_find_normals(fx_batch *batch)
+{
+    const bool is_mapped = fx_is_mapped(batch->draw->finish, FX_CHANNEL_NORMAL);
+    const int count = batch->count;
+    if (batch->has_one_basis) {
+        turn_one_basis(batch);
+        if (!is_mapped)
+            return;
+    } else {
+        if (is_mapped)
+            apply_normal_map(batch);
+        turn_normals(batch);
     }
     for (int k = 0; k < 3; k++)
         v16_pad(batch->normal[k], count);
@@ -69,16 +119,6 @@ typedef struct place_scale {
 } place_scale;
 
 enum { LARGEST_PLACE = 32000, SHORTEST_RAY_Q8 = 160 * 256 };
-
-/* How much nearer than the batch's centre a pixel is: e / (1 + e) for a depth that is greater by
- * the share e, which is e (1 - e)(1 + e^2)(1 + e^4) to 4 places. */
-FX_INLINE v16 nearness(v16 depth, int bend_q15)
-{
-    v16 e = v16_mul_q15(depth, v16_splat(bend_q15)), e2 = v16_mul_q15(e, e);
-    v16 sum = depth - v16_mul_q15(depth, e);
-    sum += v16_mul_q15(sum, e2);
-    return sum + v16_mul_q15(sum, v16_mul_q15(e2, e2));
-}
 
 static place_scale scale_in_perspective(const fx_tile *tile, fx_batch *batch, int middle, int reach)
 {
@@ -128,16 +168,14 @@ static place_scale scale_in_parallel(const fx_tile *tile, fx_batch *batch, int m
                          .place_step = (int16_t)(tile_size * gain)};
 }
 
-/* Turns `depth_q15` into nearness, in place. */
 static place_scale choose_scale(const fx_tile *tile, fx_batch *batch)
 {
     const bool is_parallel = !tile->view->focal_q8;
-    const int bend = is_parallel ? 0 : 32767 >> fx_lens_shift(tile->view), count = batch->count;
+    const int count = batch->count;
     v16 least = v16_splat(32767), most = v16_splat(-32767);
-    v16_pad(batch->depth_q15, count);
+    v16_pad(batch->nearness_q15, count);
     FX_EACH_V16(i, count) {
-        v16 near = nearness(v16_load(batch->depth_q15 + i), bend);
-        v16_store(batch->depth_q15 + i, near);
+        v16 near = v16_load(batch->nearness_q15 + i);
         least = v16_min_s(least, near), most = v16_max_s(most, near);
     }
     int low = v16_least_s(least), high = v16_greatest_s(most);
@@ -159,7 +197,7 @@ static void fill_places(fx_batch *batch, place_scale scale)
         const v16 pixel_q9[2] = {
             (v16)(v16_shl(slot & 7, 9) | v16_shl(slot & 0x1c0, 6)) - v16_splat(16384),
             (v16)(v16_shl(slot & 56, 6) | v16_shl(slot & 0xe00, 3)) - v16_splat(16384)};
-        v16 way = v16_mul(v16_splat(scale.middle) - v16_load(batch->depth_q15 + i),
+        v16 way = v16_mul(v16_splat(scale.middle) - v16_load(batch->nearness_q15 + i),
                           v16_splat(scale.gain));
         FX_UNROLL
         for (int k = 0; k < 3; k++) {

@@ -93,6 +93,16 @@ FX_INLINE void fx_count_packed(fx_batch *batch, int count)
     batch->count += count;
 }
 
+FX_INLINE v16 v16_slot_x(v16 slot)
+{
+    return (slot & 7) | (v16_shr_u(slot, 3) & 56);
+}
+
+FX_INLINE v16 v16_slot_y(v16 slot)
+{
+    return (v16_shr_u(slot, 3) & 7) | (v16_shr_u(slot, 6) & 56);
+}
+
 /* The slot of a pixel that is given as a pair. Bits above the tile are ignored. */
 FX_INLINE v32 v32_slot_of(v32 pixel)
 {
