@@ -59,32 +59,51 @@ static bool start(fx_bake *bake, fx_error *err)
                               : fx_bake_reserve(bake, cast->instance_count, err);
 }
 
-static bool record_frame(fx_bake *bake, const vertex_bake *data, int frame, fx_error *err)
+/* The parts of one node share a grid, or they would crack apart where two materials meet. */
+static bool record_node(fx_bake *bake, const fx_instance *parts, int first, int end, int frame)
+{
+    const vertex_bake *data = bake->data;
+    fx_primitive *posed = FX_NEW(&bake->scratch, fx_primitive, end - first);
+    fx_box box = FX_EMPTY_BOX;
+    double middle[3];
+    fx_box_sphere(&bake->take->bounds, middle);
+    for (int part = first; part < end; part++) {
+        if (!posed || !fx_freeze(fx_take_primitive(bake->take, part), &parts[part], middle,
+                                 &bake->scratch, &posed[part - first]))
+            return false;
+        fx_box own = fx_exact_bounds(&posed[part - first], &(fx_instance){.world = FX_IDENTITY});
+        fx_box_add_box(&box, &own);
+    }
+    for (int part = first; part < end; part++) {
+        fx_frames_store(&data->frames[part], frame, &posed[part - first], &box);
+        bake->pieces[part].primitive.frames = &data->frames[part];
+    }
+    return true;
+}
+
+static bool record_frame(fx_bake *bake, int frame, fx_error *err)
 {
     const fx_take *take = bake->take;
+    int count = take->cast.instance_count;
     const fx_instance *parts =
         fx_take_parts(take, take->seconds * frame / (bake->info.frames - 1), &bake->scratch);
     if (!parts)
         return fx_fail_memory(err);
-    double middle[3];
-    fx_box_sphere(&take->bounds, middle);
-    for (int part = 0; part < take->cast.instance_count; part++) {
-        fx_primitive posed;
-        if (frame == 0 && !fx_bake_freeze_piece(bake, part, &parts[part], err))
+    for (int part = 0; frame == 0 && part < count; part++)
+        if (!fx_bake_freeze_piece(bake, part, &parts[part], err))
             return false;
-        if (data->frames[part].frame_count == 0)
-            continue;
-        if (!fx_freeze(fx_take_primitive(take, part), &parts[part], middle, &bake->scratch, &posed))
+    for (int first = 0, end = 0; first < count; first = end) {
+        while (end < count && parts[end].node == parts[first].node)
+            end++;
+        if (fx_bake_part_moves(bake, first) && !record_node(bake, parts, first, end, frame))
             return fx_fail_memory(err);
-        fx_frames_store(&data->frames[part], frame, &posed);
-        bake->pieces[part].primitive.frames = &data->frames[part];
     }
     return true;
 }
 
 static bool step(fx_bake *bake, int index, fx_error *err)
 {
-    return index < bake->info.frames ? record_frame(bake, bake->data, index, err)
+    return index < bake->info.frames ? record_frame(bake, index, err)
                                      : fx_bake_shape_piece(bake, index - bake->info.frames, err);
 }
 

@@ -80,6 +80,8 @@ typedef struct fx_cluster_vertices {
     fx_screen_vertex screen[FX_CLUSTER_VERTICES];
     const fx_draw *draw;
     const fx_cluster *cluster;
+    fx_clock clock; /* times the posing of animated meshes, if it is set */
+    uint64_t deform_nanoseconds;
 } fx_cluster_vertices;
 
 /* Culls, clips, sets up and bins one triangle, line or point, as the geometry has it. */

@@ -39,6 +39,19 @@ typedef struct fx_morph {
     int16_t basis_weight_q15;      /* beside `rest_weight_q15` */
 } fx_morph;
 
+/* A dual quaternion: the real part in Q30, then the dual part in the units of the stretched mesh.
+ */
+typedef struct fx_dual_joint {
+    int32_t parts[8];
+} fx_dual_joint;
+
+/* One of the two stored frames that are blended. Its weight is folded into each number. */
+typedef struct fx_frame_mix {
+    const uint16_t *words;        /* rows of the geometry's vertex count */
+    int32_t low[3], half_span[3]; /* a coordinate is low + 2 half_span field / 2^frame_bits */
+    uint16_t direction_span_q14;  /* likewise, from -1 */
+} fx_frame_mix;
+
 typedef enum fx_shading { FX_SHADE_LIT, FX_SHADE_UNLIT, FX_SHADE_NORMAL } fx_shading;
 
 typedef struct fx_draw {
@@ -63,6 +76,11 @@ typedef struct fx_draw {
     int morph_count, morph_shift;
     int16_t rest_weight_q15;
     const fx_morph *morphs;
+    const fx_frame_mix *frames; /* NULL, or two, which replace the positions and bases */
+
+    /* If not NULL, `joints` only stretch the mesh, to within +-2^25. These then turn and shift it,
+     * and `to_clip` and the turns act on four times the result. */
+    const fx_dual_joint *duals;
 } fx_draw;
 
 /* Irradiance is `color` times: `strength` for a sun, else (unit_distance / distance)^2. */

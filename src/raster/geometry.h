@@ -70,6 +70,7 @@ typedef struct fx_geometry {
     const fx_influence *influences;
     const uint32_t *first_influence; /* for each group of vertices, and one more; NULL: no skin */
     int morph_row_count;             /* 3, 6 or 9 */
+    int frame_bits, frame_direction_bits; /* of a field in a stored frame, if there are any */
 } fx_geometry;
 
 FX_INLINE int fx_padded(int count)

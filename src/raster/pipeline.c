@@ -196,7 +196,8 @@ bool fx_pipeline_draw(fx_pipeline *pipeline, const fx_frame *frame, const fx_tar
         memset(tile->nanoseconds, 0, sizeof tile->nanoseconds);
         tile->frame = frame;
         tile->target = target;
-        tile->clock = pipeline->clock;
+        tile->clock = pipeline->workers[t].vertices.clock = pipeline->clock;
+        pipeline->workers[t].vertices.deform_nanoseconds = 0;
         tile->failed = false;
     }
     for (int i = 0; i < frame->pass_count; i++)
@@ -208,6 +209,7 @@ bool fx_pipeline_draw(fx_pipeline *pipeline, const fx_frame *frame, const fx_tar
             return fx_fail_memory(err);
         for (int stage = 0; stage < FX_STAGE_COUNT; stage++)
             stats->nanoseconds[stage] += tile->nanoseconds[stage];
+        stats->deform_nanoseconds += pipeline->workers[t].vertices.deform_nanoseconds;
     }
     return true;
 }

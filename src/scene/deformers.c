@@ -1,7 +1,8 @@
-/* A shape's skin and morph targets, and the bounds of what they make of it. */
+/* A shape's skin, morph targets and vertex frames, and the bounds of what they make of it. */
 #include "scene/shape.h"
 
 #include "base/fixed.h"
+#include "scene/frames.h"
 
 typedef struct skin_builder {
     fx_shape *shape;
@@ -136,6 +137,52 @@ bool fx_shape_add_morphs(fx_shape *shape, const fx_primitive *primitive,
     return !arena->failed;
 }
 
+bool fx_shape_add_frames(fx_shape *shape, const fx_primitive *primitive,
+                         const fx_clustering *clustering, fx_arena *arena)
+{
+    const fx_vertex_frames *source = primitive->frames;
+    size_t rows = (size_t)source->frame_count * (size_t)source->word_count;
+    fx_vertex_frames *frames = fx_arena_copy(arena, source, 1, sizeof *source);
+    uint16_t *word = fx_arena_alloc_raw(arena, rows, clustering->vertex_count * sizeof *word);
+    if (!frames || !word)
+        return false;
+    frames->vertex_count = (int)clustering->vertex_count;
+    frames->grids =
+        fx_arena_copy(arena, source->grids, (size_t)source->frame_count, sizeof *source->grids);
+    frames->words = word;
+    for (size_t row = 0; row < rows; row++)
+        for (uint32_t v = 0; v < clustering->vertex_count; v++)
+            *word++ =
+                source->words[row * (size_t)source->vertex_count + clustering->source_vertices[v]];
+    for (const fx_frame_grid *grid = source->grids; grid < source->grids + source->frame_count;
+         grid++) {
+        fx_box box;
+        for (int k = 0; k < 3; k++) {
+            box.min[k] = grid->low[k];
+            box.max[k] = grid->low[k] + (double)grid->step[k] * ((1 << source->bits) - 1);
+        }
+        fx_box_add_box(&shape->bounds, &box);
+    }
+    shape->frames = frames;
+    shape->geometry.frame_bits = source->bits;
+    shape->geometry.frame_direction_bits = source->direction_bits;
+    return frames->grids != NULL;
+}
+
+/* Dual quaternions take the arc between two joints' results, which bulges by up to half a chord. */
+static fx_box with_arcs(const fx_box *box)
+{
+    double longest = 0;
+    fx_box wide;
+    for (int k = 0; k < 3; k++)
+        longest = fx_max_real(longest, box->max[k] - box->min[k]);
+    for (int k = 0; k < 3; k++) {
+        wide.min[k] = box->min[k] - longest / 2;
+        wide.max[k] = box->max[k] + longest / 2;
+    }
+    return wide;
+}
+
 static fx_box widened(const fx_box *box, const fx_box *offsets)
 {
     fx_box wide;
@@ -168,7 +215,7 @@ fx_box fx_instance_bounds_in(const fx_instance *instance, const fx_affine *outer
         box = fx_box_transformed(&box, &placement);
         fx_box_add_box(&bounds, &box);
     }
-    return bounds;
+    return is_skinned && instance->duals ? with_arcs(&bounds) : bounds;
 }
 
 fx_box fx_instance_bounds(const fx_instance *instance)

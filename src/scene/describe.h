@@ -23,13 +23,21 @@ typedef struct fx_placed_instance {
     fx_affine to_view;   /* from the world; a backdrop has one of its own */
     fx_affine *matrices; /* from the shape's integers to view space: one, or one for each joint */
     int matrix_count;
-    fx_box reach; /* of any position that the integers can hold */
+    fx_box reach;     /* of any position that the integers can hold */
+    double dual_unit; /* the length of one step of a mesh that is stretched for its duals */
 } fx_placed_instance;
 
 /* The two halves of making a draw, before and after the optics' depth is fitted. */
 bool fx_place_instance(fx_placed_instance *placed, fx_arena *arena);
 bool fx_describe_draw(const fx_describer *describer, const fx_placed_instance *placed,
                       fx_draw *draw);
+
+/* In describe_deformers.c. A stretch takes a point that is measured from the shape's origin to
+ * another; `index` is among the shape's joints. */
+const fx_frame_mix *fx_describe_frames(const fx_instance *instance, fx_arena *arena);
+fx_affine fx_centred_stretch(const fx_instance *instance, int index);
+double fx_dual_unit(const fx_instance *instance);
+const fx_dual_joint *fx_describe_duals(const fx_instance *instance, double unit, fx_arena *arena);
 
 bool fx_describe_light(const fx_describer *describer, fx_viewpoint *view);
 

@@ -8,16 +8,32 @@
 #define LARGEST_POSITION 0x1p30
 #define LARGEST_CLIP (0.99 * 0x1p29)
 
+static bool blends_matrices(const fx_instance *instance)
+{
+    return fx_is_skinned(instance) && !instance->duals;
+}
+
+/* The length, along each axis, of one step of the integers that a draw's matrices act on. */
+static void input_units(const fx_placed_instance *placed, double unit[3])
+{
+    for (int k = 0; k < 3; k++)
+        unit[k] = placed->dual_unit > 0 ? placed->dual_unit / 4 : placed->instance->shape->unit[k];
+}
+
 static const fx_affine *own_matrix(const fx_instance *instance, int index)
 {
-    return fx_is_skinned(instance) ? &instance->joints[instance->shape->joints[index].joint]
-                                   : &instance->world;
+    return blends_matrices(instance) ? &instance->joints[instance->shape->joints[index].joint]
+                                     : &instance->world;
 }
 
 bool fx_place_instance(fx_placed_instance *placed, fx_arena *arena)
 {
     const fx_shape *shape = placed->instance->shape;
-    placed->matrix_count = fx_is_skinned(placed->instance) ? shape->joint_count : 1;
+    bool is_dual = fx_is_skinned(placed->instance) && placed->instance->duals;
+    placed->dual_unit = is_dual ? fx_dual_unit(placed->instance) : 0;
+    double unit[3];
+    input_units(placed, unit);
+    placed->matrix_count = blends_matrices(placed->instance) ? shape->joint_count : 1;
     placed->matrices = FX_NEW_RAW(arena, fx_affine, placed->matrix_count);
     placed->reach = FX_EMPTY_BOX;
     for (int i = 0; placed->matrices && i < placed->matrix_count; i++) {
@@ -26,7 +42,7 @@ bool fx_place_instance(fx_placed_instance *placed, fx_arena *arena)
             double *row = placed->matrices[i].m[r], reach = 0;
             row[3] += fx_dot(row, shape->origin);
             for (int k = 0; k < 3; k++)
-                reach += fabs(row[k]) * shape->unit[k] * LARGEST_POSITION;
+                reach += fabs(row[k]) * unit[k] * LARGEST_POSITION;
             placed->reach.min[r] = fx_min_real(placed->reach.min[r], row[3] - reach);
             placed->reach.max[r] = fx_max_real(placed->reach.max[r], row[3] + reach);
         }
@@ -129,6 +145,21 @@ static bool describe_morphs(const fx_instance *instance, fx_arena *arena, fx_dra
     return draw->morphs;
 }
 
+static void describe_duals(const fx_placed_instance *placed, fx_arena *arena, fx_draw *draw)
+{
+    const fx_shape *shape = placed->instance->shape;
+    double scale = 1 / placed->dual_unit;
+    fx_joint *joints = FX_NEW_RAW(arena, fx_joint, shape->joint_count);
+    for (int j = 0; joints && j < shape->joint_count; j++) {
+        fx_affine stretch = fx_centred_stretch(placed->instance, j);
+        joints[j].to_clip =
+            quantize_matrix(&stretch, shape->unit, (double[3]){scale, scale, scale}, 0);
+        quantize_turn(&stretch, 1, &joints[j].turn);
+    }
+    draw->joints = joints;
+    draw->duals = fx_describe_duals(placed->instance, placed->dual_unit, arena);
+}
+
 static fx_shading shading_of(const fx_look *look, const fx_instance *instance)
 {
     if (!instance->shape->geometry.bases)
@@ -170,7 +201,12 @@ bool fx_describe_draw(const fx_describer *d, const fx_placed_instance *placed, f
     choose_scales(&d->optics, &placed->reach, draw, scales);
     bool needs_normals = draw->shading != FX_SHADE_UNLIT;
     bool poses_bases = draw->morph_count && shape->geometry.morph_row_count > 3;
-    if (fx_is_skinned(instance)) {
+    if (shape->frames)
+        draw->frames = fx_describe_frames(instance, d->arena);
+    if (placed->dual_unit > 0)
+        describe_duals(placed, d->arena, draw);
+    poses_bases |= draw->frames || draw->duals;
+    if (blends_matrices(instance)) {
         fx_joint *joints = FX_NEW_RAW(d->arena, fx_joint, placed->matrix_count);
         for (int j = 0; joints && j < placed->matrix_count; j++) {
             joints[j].to_clip =
@@ -180,8 +216,9 @@ bool fx_describe_draw(const fx_describer *d, const fx_placed_instance *placed, f
         draw->joints = joints;
         poses_bases = true;
     } else {
-        draw->to_clip =
-            quantize_matrix(placed->matrices, shape->unit, scales, d->optics.depth_origin);
+        double unit[3];
+        input_units(placed, unit);
+        draw->to_clip = quantize_matrix(placed->matrices, unit, scales, d->optics.depth_origin);
         const fx_affine *matrix = turning_matrix(placed, draw, 0);
         bool is_even = !needs_normals || quantize_turn(matrix, 1, &draw->tangent_turn);
         draw->turn = draw->tangent_turn;

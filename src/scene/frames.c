@@ -29,25 +29,16 @@ static void put_field(const fx_vertex_frames *frames, int frame, int vertex, int
         word[frames->vertex_count] |= (uint16_t)(shifted >> 16);
 }
 
-static fx_frame_grid grid_round(const fx_primitive *posed, int bits)
-{
-    fx_frame_grid grid;
-    for (int k = 0; k < 3; k++) {
-        double low = FLT_MAX, high = -FLT_MAX;
-        for (int v = 0; v < posed->vertex_count; v++) {
-            low = fx_min_real(low, posed->positions[v][k]);
-            high = fx_max_real(high, posed->positions[v][k]);
-        }
-        grid.low[k] = (float)low;
-        grid.step[k] = (float)((high - low) / ((1 << bits) - 1));
-    }
-    return grid;
-}
-
-void fx_frames_store(const fx_vertex_frames *frames, int frame, const fx_primitive *posed)
+void fx_frames_store(const fx_vertex_frames *frames, int frame, const fx_primitive *posed,
+                     const fx_box *box)
 {
     int bits = frames->bits, narrow = frames->direction_bits;
-    fx_frame_grid grid = frames->grids[frame] = grid_round(posed, bits);
+    fx_frame_grid grid;
+    for (int k = 0; k < 3; k++) {
+        grid.low[k] = (float)box->min[k];
+        grid.step[k] = (float)((box->max[k] - box->min[k]) / ((1 << bits) - 1));
+    }
+    frames->grids[frame] = grid;
     double half_range = ((1 << narrow) - 1) / 2.0;
     for (int v = 0; v < posed->vertex_count; v++) {
         for (int k = 0; k < 3; k++) {

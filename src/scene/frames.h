@@ -23,8 +23,9 @@ struct fx_vertex_frames {
 /* Everything but the two arrays. */
 fx_vertex_frames fx_frames_layout(const fx_primitive *primitive, int frame_count, int bits);
 
-/* Stores a primitive's vertices, as they are, in a frame whose words are still zero. */
-void fx_frames_store(const fx_vertex_frames *frames, int frame, const fx_primitive *posed);
+/* Stores a primitive's vertices, which lie in `box`, in a frame whose words are still zero. */
+void fx_frames_store(const fx_vertex_frames *frames, int frame, const fx_primitive *posed,
+                     const fx_box *box);
 
 void fx_frames_position(const fx_vertex_frames *frames, int frame, int vertex, double out[3]);
 

@@ -125,7 +125,8 @@ static void add_uvs(fx_geometry *geometry, int set, const fx_uv_mapping *mapping
 
 static bool is_flat(const fx_primitive *primitive, const fx_box *bounds)
 {
-    if (primitive->topology != FX_TRIANGLES || primitive->influences || primitive->target_count)
+    if (primitive->topology != FX_TRIANGLES || primitive->influences || primitive->target_count ||
+        primitive->frames)
         return false;
     double normal[3] = {0}, corner[3][3] = {{0}}, size = 0;
     for (int i = 0; i + 2 < primitive->index_count && fx_normalize(normal) == 0; i += 3) {
@@ -170,6 +171,8 @@ static bool build_shape(fx_shape *shape, const fx_primitive *primitive, const fx
         shape->morphs[m].offsets = bounds_of(offsets, offsets ? primitive->vertex_count : 0);
         fx_box_add_point(&shape->morphs[m].offsets, (const double[]){0, 0, 0});
     }
+    if (primitive->frames && !fx_shape_add_frames(shape, primitive, &clustering, arena))
+        return false;
     choose_units(shape);
     add_positions(shape, primitive, &clustering, arena);
     if (primitive->normals)

@@ -29,12 +29,16 @@ struct fx_shape {
     int joint_count, morph_count;
     fx_shape_joint *joints;
     fx_shape_morph *morphs;
+    const fx_vertex_frames *frames; /* in the geometry's order; `bounds` then hold them all */
 };
 
-/* Add a primitive's skin and its morph targets to a shape. They return false if memory runs out. */
+/* Add a primitive's skin, morph targets and vertex frames to a shape. False if memory runs out. */
 bool fx_shape_add_skin(fx_shape *shape, const fx_primitive *primitive,
                        const fx_clustering *clustering, fx_arena *arena, fx_arena *scratch);
 bool fx_shape_add_morphs(fx_shape *shape, const fx_primitive *primitive,
+                         const fx_clustering *clustering, fx_arena *arena);
+
+bool fx_shape_add_frames(fx_shape *shape, const fx_primitive *primitive,
                          const fx_clustering *clustering, fx_arena *arena);
 
 /* Bounds that hold the posed instance, in the space that `outer` takes the world to. */

@@ -33,17 +33,28 @@ static bool is_out_of_sight(const fx_viewpoint *view, const fx_draw *draw,
     return false;
 }
 
+static uint64_t deform_clock(const fx_cluster_vertices *vertices, bool is_deformed)
+{
+    const fx_clock *clock = &vertices->clock;
+    return is_deformed && clock->nanoseconds ? clock->nanoseconds(clock->user) : 0;
+}
+
 void FX_KERNEL(bin_cluster)(fx_binner *binner, fx_cluster_vertices *vertices)
 {
     const fx_draw *draw = vertices->draw;
-    bool is_deformed = draw->joints || draw->morph_count;
+    bool is_deformed = draw->joints || draw->morph_count || draw->frames;
     if (!is_deformed && is_out_of_sight(binner->view, draw, vertices->cluster))
         return;
+    uint64_t start = deform_clock(vertices, is_deformed);
     fx_pose_positions(vertices);
+    vertices->deform_nanoseconds += deform_clock(vertices, is_deformed) - start;
     fx_project_vertices(binner->view, vertices);
     size_t bytes_before = binner->arena->bytes;
     fx_cull_triangles(binner, vertices);
     bool is_seen = binner->arena->bytes > bytes_before;
-    if (is_seen && draw->posed_bases)
+    if (is_seen && draw->posed_bases) {
+        start = deform_clock(vertices, is_deformed);
         fx_pose_bases(draw, vertices->cluster);
+        vertices->deform_nanoseconds += deform_clock(vertices, is_deformed) - start;
+    }
 }

@@ -7,6 +7,10 @@
 
 #define fx_pose_positions FX_KERNEL(pose_positions)
 #define fx_pose_bases FX_KERNEL(pose_bases)
+#define fx_unpack_positions FX_KERNEL(unpack_positions)
+#define fx_unpack_basis FX_KERNEL(unpack_basis)
+#define fx_apply_duals FX_KERNEL(apply_duals)
+#define fx_turn_by_duals FX_KERNEL(turn_by_duals)
 #define fx_project_vertices FX_KERNEL(project_vertices)
 #define fx_cull_triangles FX_KERNEL(cull_triangles)
 #define fx_make_specks FX_KERNEL(make_specks)
@@ -18,6 +22,23 @@ void fx_pose_positions(fx_cluster_vertices *vertices);
 
 /* Does the same for normals and tangents, into the draw's `posed_bases`. */
 void fx_pose_bases(const fx_draw *draw, const fx_cluster *cluster);
+
+/* Steps of those two. The first blends stored frames into `clip`, and the third moves what is
+ * there. `part_count` is 3 for normals alone, or 6. */
+void fx_unpack_positions(fx_cluster_vertices *vertices);
+void fx_unpack_basis(const fx_draw *draw, uint32_t vertex, int part_count, v16 basis[6]);
+void fx_apply_duals(fx_cluster_vertices *vertices);
+void fx_turn_by_duals(const fx_draw *draw, uint32_t vertex, v16 basis[6]);
+
+typedef struct fx_influence_range {
+    const fx_influence *first, *end;
+} fx_influence_range;
+
+FX_INLINE fx_influence_range fx_influences_at(const fx_geometry *geometry, uint32_t vertex)
+{
+    const uint32_t *group = geometry->first_influence + vertex / FX_MAX_LANES;
+    return (fx_influence_range){geometry->influences + group[0], geometry->influences + group[1]};
+}
 
 /* Fills `screen` from `clip`. */
 void fx_project_vertices(const fx_viewpoint *view, fx_cluster_vertices *vertices);

@@ -1,16 +1,6 @@
 /* Morph targets, skins and the transform to clip space. */
 #include "raster/kernels/geometry_pass.h"
 
-typedef struct influence_range {
-    const fx_influence *first, *end;
-} influence_range;
-
-static influence_range influences_at(const fx_geometry *geometry, uint32_t vertex)
-{
-    const uint32_t *group = geometry->first_influence + vertex / FX_MAX_LANES;
-    return (influence_range){geometry->influences + group[0], geometry->influences + group[1]};
-}
-
 static fx_morph_rows morph_rows(const fx_draw *draw, const fx_cluster *cluster, int morph)
 {
     return draw->morphs[morph].clusters[cluster - draw->geometry->clusters];
@@ -51,7 +41,7 @@ FX_INLINE v32 to_clip(const fx_to_clip *transform, int row, const v32 position[3
 /* Each joint moves the vertex in full precision, so pieces of one skin meet with no crack. */
 FX_INLINE void skin(const fx_draw *draw, uint32_t vertex, const v32 position[3], v32 clip[3])
 {
-    influence_range range = influences_at(draw->geometry, vertex);
+    fx_influence_range range = fx_influences_at(draw->geometry, vertex);
     clip[0] = clip[1] = clip[2] = v32_splat(0);
     for (const fx_influence *influence = range.first; influence < range.end; influence++) {
         v32 weight = v32_load_u16(influence->weight_q15 + vertex % FX_MAX_LANES);
@@ -68,23 +58,18 @@ FX_INLINE void skin(const fx_draw *draw, uint32_t vertex, const v32 position[3],
         clip[row] = v32_shl(clip[row], 2);
 }
 
-void fx_pose_positions(fx_cluster_vertices *vertices)
+static void transform_positions(fx_cluster_vertices *vertices, const int32_t *const from[3],
+                                bool is_skinned)
 {
     const fx_draw *draw = vertices->draw;
     uint32_t first = vertices->cluster->first_vertex;
     int count = vertices->cluster->vertex_count;
-    const int32_t *from[3];
-    for (int axis = 0; axis < 3; axis++)
-        from[axis] =
-            draw->morph_count ? vertices->clip[axis] : draw->geometry->position[axis] + first;
-    if (draw->morph_count)
-        morph_positions(vertices);
     const fx_to_clip transform = draw->to_clip;
     FX_EACH_V32(i, count) {
         const v32 position[3] = {v32_load(from[0] + i), v32_load(from[1] + i),
                                  v32_load(from[2] + i)};
         v32 clip[3];
-        if (draw->joints) {
+        if (is_skinned) {
             skin(draw, first + (uint32_t)i, position, clip);
         } else {
             FX_UNROLL
@@ -94,6 +79,25 @@ void fx_pose_positions(fx_cluster_vertices *vertices)
         FX_UNROLL
         for (int row = 0; row < 3; row++)
             v32_store(vertices->clip[row] + i, clip[row]);
+    }
+}
+
+void fx_pose_positions(fx_cluster_vertices *vertices)
+{
+    const fx_draw *draw = vertices->draw;
+    const int32_t *rest[3], *so_far[3];
+    for (int axis = 0; axis < 3; axis++) {
+        rest[axis] = draw->geometry->position[axis] + vertices->cluster->first_vertex;
+        so_far[axis] = vertices->clip[axis];
+    }
+    if (draw->frames)
+        fx_unpack_positions(vertices);
+    else if (draw->morph_count)
+        morph_positions(vertices);
+    transform_positions(vertices, draw->frames || draw->morph_count ? so_far : rest, draw->joints);
+    if (draw->duals) {
+        fx_apply_duals(vertices);
+        transform_positions(vertices, so_far, false);
     }
 }
 
@@ -121,7 +125,7 @@ FX_INLINE void morph_basis(const fx_draw *draw, const fx_cluster *cluster, int l
 
 FX_INLINE void skin_basis(const fx_draw *draw, uint32_t vertex, const v16 basis[6], v16 turned[6])
 {
-    influence_range range = influences_at(draw->geometry, vertex);
+    fx_influence_range range = fx_influences_at(draw->geometry, vertex);
     v16 turn[3][3];
     FX_UNROLL
     for (int k = 0; k < 9; k++)
@@ -141,6 +145,22 @@ FX_INLINE void skin_basis(const fx_draw *draw, uint32_t vertex, const v16 basis[
         turned[r] = v16_dot3(turn[r], basis);
         turned[3 + r] = v16_dot3(turn[r], basis + 3);
     }
+}
+
+/* Works on a copy, so that the usual path's basis can stay in registers. */
+FX_INLINE void pose_rarer_basis(const fx_draw *draw, uint32_t vertex, bool has_tangents,
+                                v16 basis[6])
+{
+    v16 posed[6] = {basis[0], basis[1], basis[2], basis[3], basis[4], basis[5]};
+    if (draw->frames) {
+        fx_unpack_basis(draw, vertex, has_tangents ? 6 : 3, posed);
+    } else {
+        skin_basis(draw, vertex, basis, posed);
+        fx_turn_by_duals(draw, vertex, posed);
+    }
+    FX_UNROLL
+    for (int k = 0; k < 6; k++)
+        basis[k] = posed[k];
 }
 
 FX_INLINE void restore_length(const v16 turned[3], v16 out[3])
@@ -163,7 +183,9 @@ void fx_pose_bases(const fx_draw *draw, const fx_cluster *cluster)
         v16_load_rows(draw->geometry->bases + vertex, basis);
         if (draw->morph_count)
             morph_basis(draw, cluster, i, basis);
-        if (draw->joints) {
+        if (FX_RARELY(draw->frames || draw->duals))
+            pose_rarer_basis(draw, vertex, has_tangents, basis);
+        if (draw->joints && !draw->duals) {
             skin_basis(draw, vertex, basis, turned);
         } else {
             v16_turn(draw->turn.m_q15, basis, turned);
