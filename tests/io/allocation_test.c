@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "io/read.h"
+#include "io/script/read_scene.h"
 #include "tests/support/check.h"
 #include "tests/support/gltf_sample.h"
 
@@ -135,6 +136,33 @@ static void a_gltf_with_warnings_and_no_normals_fails_cleanly(void **state)
     free(binary.data);
 }
 
+static uint64_t read_scene(memory_disk *disk, fx_error *err)
+{
+    fx_files files = memory_files(disk);
+    fx_model model = {0};
+    fx_script script = {0};
+    bool ok = fx_read_scene(disk->files[0].path, &files, &(fx_jobs){0}, &model, &script, err);
+    uint64_t hash = ok ? model.arena.bytes + model.geometry.bytes : 0;
+    fx_model_free(&model);
+    return hash;
+}
+
+static void a_scene_file_fails_cleanly(void **state)
+{
+    (void)state;
+    byte_buffer file = sample_glb(NULL);
+    memory_disk disk = {
+        .files = {{"a.ini", text_bytes("[scene]\ninclude = b.ini\n[caption]\ntext = Hi\n"
+                                       "[model m]\nfile = a.glb\nrow = 2\nmaterial = red\n"
+                                       "[light]\nparent = m\nvisible = on at 0,\noff at 1\n"
+                                       "[wall]\nopening = 1\n[sphere]\nsides = 4\n"
+                                       "[tube]\npoints = 0 0 0, 1 1 1\n[camera]\nfollow = m\n")},
+                  {"b.ini", text_bytes("[material red]\nglow = sway 1 every 2\n")},
+                  {"a.glb", buffer_bytes(&file)}}};
+    fail_each_allocation(read_scene, &disk);
+    free(file.data);
+}
+
 #ifdef FX_ASSIMP_LIBRARY
 static void an_obj_fails_cleanly(void **state)
 {
@@ -179,6 +207,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_glb_fails_cleanly),
         cmocka_unit_test(a_gltf_with_warnings_and_no_normals_fails_cleanly),
+        cmocka_unit_test(a_scene_file_fails_cleanly),
 #ifdef FX_ASSIMP_LIBRARY
         cmocka_unit_test(an_obj_fails_cleanly),
 #endif

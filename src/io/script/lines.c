@@ -181,6 +181,18 @@ static char *read_line(char *buffer, int size, void *stream)
     return NULL;
 }
 
+/* Text that is pasted from a web page has no-break spaces, which look like any other. */
+static size_t copy_with_plain_spaces(fx_bytes text, char *out)
+{
+    size_t size = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        bool is_no_break = text.data[i] == 0xc2 && i + 1 < text.size && text.data[i + 1] == 0xa0;
+        out[size++] = is_no_break ? ' ' : (char)text.data[i];
+        i += is_no_break;
+    }
+    return size;
+}
+
 bool fx_split_lines(const char *path, fx_bytes text, fx_arena *arena, fx_entries *out,
                     fx_error *err)
 {
@@ -190,10 +202,13 @@ bool fx_split_lines(const char *path, fx_bytes text, fx_arena *arena, fx_entries
                        FX_MAX_SCRIPT_BYTES >> 20);
     if (text.size == 0)
         return true;
-    const char *start = (const char *)text.data;
-    if (memchr(start, '\0', text.size))
+    if (memchr(text.data, '\0', text.size))
         return fx_fail(err, FX_BAD_INPUT, "%s: it is UTF-16 or is not text; save it as UTF-8",
                        path);
+    char *start = FX_NEW_RAW(arena, char, text.size);
+    if (!start)
+        return fx_fail_memory(err);
+    text.size = copy_with_plain_spaces(text, start);
     splitter s = {.path = path,
                   .next = start + (text.size >= 3 && memcmp(start, "\xef\xbb\xbf", 3) == 0 ? 3 : 0),
                   .end = start + text.size,

@@ -16,6 +16,7 @@
 #define FX_MAX_COPIES 100000
 #define FX_MAX_SCRIPT_NODES 500000
 #define FX_MAX_SHAPE_TRIANGLES 4000000
+#define FX_MAX_VALUE_MB 64
 #define FX_SECTION_BUCKETS 1024
 
 typedef struct fx_node_range {
@@ -56,6 +57,7 @@ struct fx_script_reader {
     struct fx_mesh_variant *variants;
     int plain_material; /* its index plus 1, once something has used it */
     int shape_triangles;
+    size_t value_bytes; /* parsed so far: `like` can make them far more than the files hold */
 };
 
 /* ---- sections.c */

@@ -360,6 +360,9 @@ static bool parse_key(fx_script_reader *reader, const fx_section *section, const
     if (!entry)
         return true;
     const char *text = entry->text;
+    reader->value_bytes += strlen(text);
+    if (reader->value_bytes > (size_t)FX_MAX_VALUE_MB << 20)
+        return fx_section_over_limit(reader, section, NULL, FX_MAX_VALUE_MB, "MB of values");
     if (key->type == FX_KEY_PATH && *text)
         text = resolve_path(reader, entry->file, text);
     if (!text || !fx_parse_value(key, text, values, arena, reader->err))

@@ -14,7 +14,7 @@ static const char *key_of(const fx_section_kind *kind, const char *tag)
 
 static bool warn_and_go_on(fx_script_reader *reader)
 {
-    return reader->err->status != FX_NO_MEMORY &&
+    return reader->err->status == FX_BAD_INPUT &&
            (fx_model_warn(reader->model, "%s", reader->err->message) ||
             fx_fail_memory(reader->err));
 }
