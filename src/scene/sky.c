@@ -59,7 +59,7 @@ void fx_make_sky_dome(fx_mesher *mesher, int sides)
     int rings = (sides + 3) / 4 * 2, first = mesher->vertex_count; /* even: one is the horizon */
     for (int ring = 0; ring <= rings; ring++) {
         double up = -fx_cos(FX_PI * ring / rings);
-        double level = ring % rings ? fx_sin(FX_PI * ring / rings) : 0;
+        double level = ring > 0 && ring < rings ? fx_sin(FX_PI * ring / rings) : 0;
         for (int i = 0; i <= sides; i++) {
             double angle = 2 * FX_PI * (i % sides) / sides;
             double x = -level * fx_sin(angle) + 0.0, z = level * fx_cos(angle) + 0.0;

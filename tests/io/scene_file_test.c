@@ -139,15 +139,12 @@ static void a_file_reads_the_same_however_it_is_saved(void **state)
 {
     static const char *const texts[] = {
         "[model a]\nfile = lib/puppet.gltf\nposition = 1 2 3 at 0, 5 2 3 at 4\nclip = none\n",
-        "\xef\xbb\xbf[model a]\r\nfile = lib\\puppet.gltf\r\nposition = 1 2 3 at 0,\r\n 5 2 3 at "
-        "4\r\n"
-        "clip = none",
-        "[model\xc2\xa0"
-        "a]\nfile =\xc2\xa0lib/puppet.gltf\nposition = 2\xc2\xa0"
-        "2 3\nclip = none",
+        ("\xef\xbb\xbf[model a]\r\nfile = lib\\puppet.gltf\r\n"
+         "position = 1 2 3 at 0,\r\n 5 2 3 at 4\r\nclip = none"),
+        "[model\302\240a]\nfile =\302\240lib/puppet.gltf\nposition = 2\302\2402 3\nclip = none",
         "[model a]\rfile = lib/puppet.gltf\rposition = 1 2 3 at 0, 5 2 3 at 4\rclip = none\r",
-        "\n  [ MODEL\tA ]  ; x\n\tFile\t=\t\"./lib/puppet.gltf\" \n\n  # y = 1\n"
-        "    POSITION: 1, 2, 3 AT 0, ; z\n  ; w\n5.0 2 3 at 4 # v\n Clip=NONE;u\n",
+        ("\n  [ MODEL\tA ]  ; x\n\tFile\t=\t\"./lib/puppet.gltf\" \n\n  # y = 1\n"
+         "    POSITION: 1, 2, 3 AT 0, ; z\n  ; w\n5.0 2 3 at 4 # v\n Clip=NONE;u\n"),
     };
     bench *b = *state;
     for (size_t i = 0; i < sizeof texts / sizeof *texts; i++) {

@@ -220,7 +220,7 @@ static bool find_clip(fx_script_reader *reader, const fx_section *section, const
     size_t digits = strspn(name, "0123456789");
     if (found == known->count && digits < 9 && !name[digits])
         found = (int)strtol(name, NULL, 10);
-    *out = found < known->count ? known->clips[found] : FX_NONE;
+    *out = known->clips && found < known->count ? known->clips[found] : FX_NONE;
     if (*out != FX_NONE || fx_same_name(name, "none"))
         return true;
     fx_speller speller = {.word = name};
