@@ -11,7 +11,9 @@ void act_play(viewer *v, int unused)
     if (viewer_has_motion(v))
         v->is_playing = !v->is_playing;
     else
-        viewer_notify(v, "Nothing here moves");
+        viewer_notify(v, "%s",
+                      v->live.scene->clip_count ? "This is a still pose; PgDn gives the next clip"
+                                                : "Nothing here moves");
 }
 
 void act_step(viewer *v, int frames)

@@ -20,6 +20,15 @@ void viewer_open(viewer *v, const char *file)
     viewer_notify(v, "Loading %s" SYMBOL_ELLIPSIS, base_name(file));
 }
 
+/* Many characters lead with a clip that only holds a pose. */
+static int first_that_moves(const fx_scene_info *scene, int from)
+{
+    for (int clip = from; clip >= 0 && clip < scene->clip_count; clip++)
+        if (scene->clips[clip].moves)
+            return clip;
+    return from;
+}
+
 bool loading_adopt_scene(viewer *v, fx_error *err)
 {
     studio *s = v->studio;
@@ -27,8 +36,11 @@ bool loading_adopt_scene(viewer *v, fx_error *err)
     if (s->settings.scene->is_lone_model && !request_has(s->request, "floor"))
         s->settings.shot.look.floor = true;
     settings before = v->live;
+    bool is_first_scene = before.scene == NULL; /* the only one that --clip is meant for */
+    if (!is_first_scene || !request_has(s->request, "clip"))
+        s->settings.shot.clip = first_that_moves(s->settings.scene, s->settings.shot.clip);
     v->live = s->settings;
-    if (before.width) {
+    if (!is_first_scene) {
         v->live.width = before.width;
         v->live.height = before.height;
     }
@@ -46,7 +58,8 @@ static bool is_kept_by_name(const option_def *o)
 static void note_edits(const viewer *v, edits *out)
 {
     settings base = v->studio->settings;
-    base.shot.clip = fx_scene_default_shot(v->studio->scene).clip;
+    if (base.scene->clip_count > 0) /* whichever is playing counts as chosen */
+        base.shot.clip = v->live.shot.clip < 0 ? 0 : -1;
     for (int i = 0; i < option_count; i++)
         if (!is_kept_by_name(&options[i]) ||
             !option_differs(&options[i], &v->live, &base, out->values[i]))
