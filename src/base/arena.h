@@ -23,6 +23,17 @@ void *fx_arena_alloc_raw(fx_arena *arena, size_t count, size_t size);
 #define FX_NEW_RAW(arena, type, count)                                                             \
     ((type *)fx_arena_alloc_raw(arena, (size_t)(count), sizeof(type)))
 
+/* The same for one small record, with no call while the chunk has room. It is aligned to 8. */
+static inline void *fx_arena_push(fx_arena *arena, size_t size)
+{
+    char *record = arena->next;
+    if ((size_t)arena->end - (size_t)record < size || (size_t)record % 8)
+        return fx_arena_alloc_raw(arena, 1, size);
+    arena->next = record + size;
+    arena->bytes += size;
+    return record;
+}
+
 /* Makes room for one more item in an array of `count` that only this function has sized, and
  * returns the array, which may have moved. The new item is zeroed. */
 void *fx_arena_grow(fx_arena *arena, void *items, size_t count, size_t size);

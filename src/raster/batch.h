@@ -8,7 +8,9 @@
 
 #include "raster/bins.h"
 
-#define FX_BATCH 512
+/* Lighting has many rows, and the fewer pixels keep them in the first-level cache. */
+#define FX_BATCH 1024
+#define FX_LIT_BATCH 512
 #define FX_BATCH_ROW (FX_BATCH + FX_MAX_LANES)
 
 typedef uint16_t fx_row[FX_BATCH_ROW];
@@ -61,12 +63,12 @@ typedef struct fx_batch {
     fx_row color[3], alpha_q15; /* the result: the root of linear light, with FX_WHITE for 1 */
 
     fx_speck_rows specks;
-    uint8_t place_in_block[FX_BATCH_ROW];
+
     fx_span spans[2 * FX_BATCH / 8 + 1]; /* a spread span is at least a row of 8 */
 
     const fx_draw *draw;
     fx_batch_job job;
-    int count, span_count;
+    int capacity, count, span_count;
     int layer_count; /* that the job samples */
     bool needs_basis, needs_depth;
     int least_spread_eighths; /* a patch that fills this much of its rows is not packed */

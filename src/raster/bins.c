@@ -1,11 +1,13 @@
 #include "raster/bins.h"
 
-static void add_to_bin(fx_binner *binner, const fx_item *item, int tile_x, int tile_y)
+FX_INLINE void add_to_bin(fx_binner *binner, const fx_item *item, int tile_x, int tile_y)
 {
-    fx_bin_entry *entry = FX_NEW_RAW(binner->arena, fx_bin_entry, 1);
+    fx_bin_entry *entry = fx_arena_push(binner->arena, sizeof *entry);
     if (!entry)
         return;
-    *entry = (fx_bin_entry){.item = item, .job = binner->job};
+    size_t bytes = item->speck_count ? sizeof(fx_speck_run) + 8 * (size_t)item->speck_count + 64
+                                     : sizeof(fx_triangle);
+    *entry = (fx_bin_entry){NULL, item, (uint16_t)bytes, item->speck_count > 0, binner->job};
     fx_bin *bin = &binner->bins[tile_y * binner->tiles_across + tile_x];
     *(bin->last ? &bin->last->next : &bin->first) = entry;
     bin->last = entry;
@@ -23,6 +25,7 @@ void fx_bin_in_rect(fx_binner *binner, const fx_item *item, fx_rect pixels)
 static bool may_cover_tile(const fx_triangle *t, int tile_x, int tile_y)
 {
     int64_t worst = 0;
+    FX_UNROLL
     for (int k = 0; k < 3; k++) {
         fx_edge_function edge = fx_edge_at(t->x, t->y, k, tile_x * FX_TILE, tile_y * FX_TILE);
         int64_t rise = (int64_t)(fx_max(edge.dx, 0) + fx_max(edge.dy, 0)) * (FX_TILE - 1);
@@ -81,7 +84,7 @@ void fx_bin_triangle(fx_binner *binner, const fx_cluster_vertices *vertices,
     fx_rect pixels = fx_triangle_pixels(x, y, binner->view->scissor);
     if (pixels.left >= pixels.right || pixels.top >= pixels.bottom)
         return;
-    fx_triangle *t = FX_NEW_RAW(binner->arena, fx_triangle, 1);
+    fx_triangle *t = fx_arena_push(binner->arena, sizeof *t);
     if (!t)
         return;
     *t = (fx_triangle){

@@ -45,13 +45,15 @@ typedef struct fx_speck_triangle {
 
 typedef struct fx_speck_run {
     fx_item item;
-    const uint32_t *codes, *depths;
+    const uint32_t *codes, *depths;     /* padded to a whole vector with specks that never win */
     const fx_speck_triangle *triangles; /* at most FX_RUN_TRIANGLES */
 } fx_speck_run;
 
 typedef struct fx_bin_entry {
     struct fx_bin_entry *next;
     const fx_item *item;
+    uint16_t bytes; /* at `item`, that the depth test reads */
+    bool is_run;
     int job; /* tiles merge the threads' lists by this, so threads do not affect the order */
 } fx_bin_entry;
 

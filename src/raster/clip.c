@@ -10,25 +10,27 @@ typedef struct corner {
     fx_screen_vertex screen; /* a corner of the mesh keeps the place that its neighbours see */
 } corner;
 
-static int32_t divisor_of(const fx_draw *draw, const corner *c)
+FX_INLINE int32_t divisor_of(const fx_draw *draw, const int32_t clip[3])
 {
-    return draw->parallel_divisor ? draw->parallel_divisor : c->clip[2];
+    return draw->parallel_divisor ? draw->parallel_divisor : clip[2];
 }
 
 /* Not negative on the side that is kept. */
-static int64_t distance_to(int plane, const fx_draw *draw, const corner *c)
+FX_INLINE int64_t distance_to(int plane, const fx_draw *draw, const int32_t clip[3])
 {
     if (plane == 0)
-        return (int64_t)c->clip[2] - draw->near;
-    int64_t across = c->clip[plane & 1];
-    return divisor_of(draw, c) + (plane > 2 ? across : -across);
+        return (int64_t)clip[2] - draw->near;
+    int64_t across = clip[plane & 1];
+    return divisor_of(draw, clip) + (plane > 2 ? across : -across);
 }
 
-static unsigned planes_outside(const fx_draw *draw, const corner *c)
+FX_INLINE unsigned planes_outside(const fx_cluster_vertices *vertices, uint32_t v)
 {
+    const int32_t clip[3] = {vertices->clip[0][v], vertices->clip[1][v], vertices->clip[2][v]};
     unsigned planes = 0;
+    FX_UNROLL
     for (int plane = 0; plane < PLANE_COUNT; plane++)
-        planes |= (unsigned)(distance_to(plane, draw, c) < 0) << plane;
+        planes |= (unsigned)(distance_to(plane, vertices->draw, clip) < 0) << plane;
     return planes;
 }
 
@@ -40,7 +42,8 @@ static int32_t mix(int32_t from, int32_t to, int64_t t_q31)
 /* Always works from the inside out, so both triangles on an edge get the same point. */
 static corner crossing(int plane, const fx_draw *draw, const corner *inside, const corner *outside)
 {
-    int64_t before = distance_to(plane, draw, inside), after = distance_to(plane, draw, outside);
+    int64_t before = distance_to(plane, draw, inside->clip),
+            after = distance_to(plane, draw, outside->clip);
     int64_t t_q31 = (before << 31) / (before - after);
     corner c = {.screen.depth = -1};
     for (int i = 0; i < 3; i++)
@@ -56,7 +59,8 @@ static int clip_to(int plane, const fx_draw *draw, const corner *in, int count, 
     int kept = 0;
     for (int i = 0; i < count && kept + 2 <= MOST_CORNERS; i++) {
         const corner *a = &in[i], *b = &in[i + 1 < count ? i + 1 : 0];
-        bool keeps_a = distance_to(plane, draw, a) >= 0, keeps_b = distance_to(plane, draw, b) >= 0;
+        bool keeps_a = distance_to(plane, draw, a->clip) >= 0,
+             keeps_b = distance_to(plane, draw, b->clip) >= 0;
         if (keeps_a)
             out[kept++] = *a;
         if (keeps_a != keeps_b && (count > 2 || i == 0))
@@ -68,7 +72,7 @@ static int clip_to(int plane, const fx_draw *draw, const corner *in, int count, 
 static void project(const fx_viewpoint *view, const fx_draw *draw, corner *c)
 {
     c->clip[2] = fx_max(c->clip[2], draw->near); /* rounding may have left it a step outside */
-    int64_t divisor = divisor_of(draw, c);
+    int64_t divisor = divisor_of(draw, c->clip);
     int32_t place[2];
     for (int i = 0; i < 2; i++) {
         int64_t twice = fx_shl64(c->clip[i], view->guard_bits + 1) / divisor;
@@ -113,20 +117,23 @@ static void bin_stroke(fx_binner *binner, const fx_cluster_vertices *vertices, u
 static void clip_and_bin(fx_binner *binner, const fx_cluster_vertices *vertices, uint32_t corners)
 {
     const fx_draw *draw = vertices->draw;
-    corner polygons[2][MOST_CORNERS], *polygon = polygons[0];
-    int count = draw->geometry->corner_count;
     unsigned outside_any = 0, outside_all = ~0u;
-    for (int k = 0; k < count; k++) {
-        uint32_t v = fx_corner(corners, k);
-        polygon[k] = (corner){{vertices->clip[0][v], vertices->clip[1][v], vertices->clip[2][v]},
-                              {k == 1 ? ONE_Q30 : 0, k == 2 ? ONE_Q30 : 0},
-                              vertices->screen[v]};
-        unsigned planes = planes_outside(draw, &polygon[k]);
+    FX_UNROLL
+    for (int k = 0; k < 3; k++) {
+        unsigned planes = planes_outside(vertices, fx_corner(corners, k));
         outside_any |= planes;
         outside_all &= planes;
     }
     if (outside_all)
         return;
+    corner polygons[2][MOST_CORNERS], *polygon = polygons[0];
+    int count = draw->geometry->corner_count;
+    for (int k = 0; k < count; k++) {
+        uint32_t v = fx_corner(corners, k);
+        polygon[k] = (corner){{vertices->clip[0][v], vertices->clip[1][v], vertices->clip[2][v]},
+                              {k == 1 ? ONE_Q30 : 0, k == 2 ? ONE_Q30 : 0},
+                              vertices->screen[v]};
+    }
     for (int plane = 0; plane < PLANE_COUNT; plane++) {
         if (!(outside_any >> plane & 1))
             continue;

@@ -44,7 +44,8 @@ typedef struct fx_texture {
     int level_count;
     fx_level levels[FX_MAX_LEVELS + 1]; /* the last is repeated once */
     fx_edge edge[2];
-    bool wraps_by_mask; /* it repeats both ways, and its sides are powers of two */
+    bool outgrows_cache; /* so that fetching ahead pays */
+    bool wraps_by_mask;  /* it repeats both ways, and its sides are powers of two */
 } fx_texture;
 
 /* One fetch from one texture. */

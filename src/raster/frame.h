@@ -117,6 +117,7 @@ typedef struct fx_viewpoint {
     int draw_count, lamp_count;
     const fx_draw *draws; /* opaque, then masked, both from the front; then blended, from behind */
     const fx_lamp *lamps;
+    bool has_local_lamps;    /* some are not suns */
     uint32_t ambient_q16[3]; /* exposed */
 } fx_viewpoint;
 

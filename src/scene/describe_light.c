@@ -57,6 +57,8 @@ bool fx_describe_light(const fx_describer *d, fx_viewpoint *view)
     fx_lamp *lamps = FX_NEW_RAW(d->arena, fx_lamp, d->snapshot->light_count);
     for (int i = 0; lamps && i < d->snapshot->light_count; i++)
         view->lamp_count += describe_lamp(d, &d->snapshot->lights[i], &lamps[view->lamp_count]);
+    for (int i = 0; i < view->lamp_count; i++)
+        view->has_local_lamps |= !lamps[i].is_sun;
     view->lamps = lamps;
     return lamps;
 }

@@ -43,6 +43,7 @@ int8_t *fx_texture_plan(fx_texture *texture, const fx_texture_recipe *recipe,
     int8_t *texels =
         fx_arena_alloc_raw(arena, rows, (size_t)texture->pitch << texture->texel_shift);
     texture->texels = texels;
+    texture->outgrows_cache = ((uint64_t)width * height << texture->texel_shift) > 256 << 10;
     return texels;
 }
 

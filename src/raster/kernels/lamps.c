@@ -254,3 +254,34 @@ void fx_sum_lamps(const fx_tile *tile, fx_batch *batch)
         if (find_nearby(kept, batch, &view->lamps[l]))
             add_nearby(batch, kept);
 }
+
+bool fx_light_evenly(const fx_tile *tile, const fx_batch *batch, int16_t factor_q15[3])
+{
+    const fx_viewpoint *view = tile->view;
+    const fx_draw *draw = batch->draw;
+    const uint32_t uneven = 1u << FX_CHANNEL_NORMAL | 1u << FX_CHANNEL_OCCLUSION;
+    if (!batch->has_one_basis || view->has_local_lamps || draw->finish->is_shiny ||
+        draw->finish->mapped & uneven ||
+        draw->emission_q16[0] | draw->emission_q16[1] | draw->emission_q16[2])
+        return false;
+    int64_t light_q16[3] = {view->ambient_q16[0], view->ambient_q16[1], view->ambient_q16[2]};
+    for (const fx_lamp *sun = view->lamps; sun < view->lamps + view->lamp_count; sun++) {
+        int32_t facing_q29 = 0;
+        for (int k = 0; k < 3; k++)
+            facing_q29 += (int16_t)batch->normal[k][0] * sun->toward_q15[k];
+        for (int c = 0; c < 3; c++)
+            light_q16[c] +=
+                ((int64_t)fx_max(facing_q29, 0) * sun->strength_q16 >> 29) * sun->color_q16[c] >>
+                16;
+    }
+    for (int c = 0; c < 3; c++) {
+
+        uint64_t product_q32 =
+            (uint64_t)fx_min64(light_q16[c], fx_power2(32)) * draw->finish->albedo_q16[c];
+        int64_t factor = (int64_t)fx_root_above(product_q32) * FX_WHITE >> 16;
+        if (factor > 32767)
+            return false;
+        factor_q15[c] = (int16_t)factor;
+    }
+    return true;
+}

@@ -47,7 +47,7 @@ typedef struct fx_region {
 
 void fx_set_up_triangle(fx_triangle_setup *setup, const fx_tile *tile, const fx_triangle *triangle);
 
-/* Fills the rows of the region's lanes, whose `slot` and `place_in_block` are listed already. */
+/* Fills the rows of the region's lanes, whose slots are listed already. */
 void fx_fill_region(fx_tile *tile, const fx_triangle_setup *setup, fx_region *region);
 
 /* `uv_q32` is in repeats of the texture. */
@@ -68,7 +68,7 @@ FX_INLINE fx_lane_ramp fx_make_lane_ramp(const fx_region *region, fx_slope slope
          v16_splat((int)(fx_shl64(slope.per[1], region->span_bits[1]) >> shift))}};
 }
 
-FX_INLINE v16 fx_lane_ramp_at(const fx_lane_ramp *ramp, const fx_batch *batch, int i)
+FX_INLINE v16 fx_lane_ramp_at(const fx_lane_ramp *ramp, const fx_batch *batch, ptrdiff_t i)
 {
     return ramp->at + v16_mul_q15(v16_load(batch->offset[0] + i), ramp->per[0]) +
            v16_mul_q15(v16_load(batch->offset[1] + i), ramp->per[1]);
@@ -82,6 +82,6 @@ FX_INLINE int64_t fx_slope_over_spans(const fx_region *region, fx_slope slope)
 }
 
 #define FX_EACH_REGION_V16(i, region)                                                              \
-    for (int i = (region)->first, end_ = i + (region)->count; i < end_; i += V16_LANES)
+    for (ptrdiff_t i = (region)->first, end_ = i + (region)->count; i < end_; i += V16_LANES)
 
 #endif

@@ -56,8 +56,7 @@ FX_INLINE void fill_offsets(fx_batch *batch, const fx_region *r)
     const v16 anchor[2] = {v16_splat(r->anchor[0]), v16_splat(r->anchor[1])};
     const v16 per[2] = {v16_splat(r->depth_change_q15[0]), v16_splat(r->depth_change_q15[1])};
     FX_EACH_REGION_V16(i, r) {
-        v16 slot = v16_load(batch->slot + i) | v16_load_u8(batch->place_in_block + i);
-        v16_store(batch->slot + i, slot);
+        v16 slot = v16_load(batch->slot + i);
         v16 x = v16_shl(v16_slot_x(slot) - anchor[0], shift[0]);
         v16 y = v16_shl(v16_slot_y(slot) - anchor[1], shift[1]);
         /* 1 / (1 + e) - 1 is near enough e^2 - e. */

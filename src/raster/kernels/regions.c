@@ -9,23 +9,36 @@ typedef struct cutter {
     int64_t depth_slope[2];
 } cutter;
 
-/* Packing costs a scattered store for each pixel, and spreading wastes the uncovered lanes. */
-FX_INLINE void list_patch(fx_batch *batch, const fx_triangle *triangle, uint32_t block,
-                          uint64_t mask)
+/* Lists the pixels of some blocks until the batch is full, and returns the blocks that are left.
+ * Packing costs a scattered store for each pixel, and spreading wastes the uncovered lanes. */
+static uint64_t list_blocks(fx_batch *batch, const cutter *c, uint64_t blocks, uint64_t within)
 {
-    const int at = batch->count;
-    uint8_t *places = batch->place_in_block + at;
-    int first = fx_lowest_bit(mask) & -8, count = ((fx_bit_length64(mask) + 7) & -8) - first;
-    v16_fill(batch->slot + at, (int)block * 64, V16_LANES > 8 ? 64 : count);
-    if (fx_count_bits(mask) * 8 >= count * batch->least_spread_eighths) {
-        memcpy(places, fx_counting_bytes + first, 64);
-        batch->spans[batch->span_count++] =
-            (fx_span){mask >> first, (uint16_t)at, (uint16_t)count,
-                      (uint16_t)(block * 64 + (uint32_t)first), triangle};
-        batch->count = at + count;
-    } else {
-        fx_count_packed(batch, fx_list_bits(mask, places));
+    const int least_spread = batch->least_spread_eighths, last = batch->capacity - 64;
+    int at = batch->count;
+    while (blocks && at <= last) {
+        int block = fx_take_lowest_bit(&blocks);
+        uint64_t mask = c->masks[block] & within;
+        if (!mask)
+            continue;
+        int first = fx_lowest_bit(mask) & -8, count = ((fx_bit_length64(mask) + 7) & -8) - first;
+        const uint8_t *places = fx_counting_bytes + first;
+        _Alignas(16) uint8_t packed[64 + 8];
+        if (fx_count_bits(mask) * 8 >= count * least_spread) {
+            batch->spans[batch->span_count++] =
+                (fx_span){mask >> first, (uint16_t)at, (uint16_t)count,
+                          (uint16_t)(block * 64 + first), c->setup.triangle};
+        } else {
+            count = fx_list_bits(mask, packed);
+            places = packed;
+            fx_add_packed_span(batch, at, count);
+        }
+        FX_UNROLL
+        FX_EACH_V16(i, V16_LANES > 8 ? 64 : count)
+            v16_store(batch->slot + at + i, (v16_load_u8(places + i) & 63) | v16_splat(block * 64));
+        at += count;
     }
+    batch->count = at;
+    return blocks;
 }
 
 /* The rows and columns of a block, or of a tile's blocks, from `low` to `high` inclusive. */
@@ -45,6 +58,7 @@ static void add_region(cutter *c, fx_region *region, const area *a)
     fx_tile *tile = c->tile;
     fx_batch *batch = &tile->batch;
     int low[2], high[2], first_block[2], last_block[2];
+    FX_UNROLL
     for (int k = 0; k < 2; k++) {
         first_block[k] = a->low[k] >> 3, last_block[k] = a->high[k] >> 3;
         low[k] = first_block[k] == last_block[k] ? a->low[k] & 7 : 0;
@@ -53,17 +67,13 @@ static void add_region(cutter *c, fx_region *region, const area *a)
     const uint64_t within = grid_mask(low, high);
     uint64_t blocks = c->blocks & grid_mask(first_block, last_block);
     while (blocks) {
-        if (batch->count > FX_BATCH - 64 ||
+        if (batch->count > batch->capacity - 64 ||
             (batch->needs_depth && !fx_batch_reaches(batch, region->depth)))
             fx_finish_batch(tile);
         if (!batch->count)
             fx_centre_batch(tile, region->depth);
         region->first = batch->count;
-        while (blocks && batch->count <= FX_BATCH - 64) {
-            uint32_t block = (uint32_t)fx_take_lowest_bit(&blocks);
-            if (c->masks[block] & within)
-                list_patch(batch, c->setup.triangle, block, c->masks[block] & within);
-        }
+        blocks = list_blocks(batch, c, blocks, within);
         region->count = batch->count - region->first;
         if (region->count)
             fx_fill_region(tile, &c->setup, region);
@@ -74,11 +84,13 @@ static void add_region(cutter *c, fx_region *region, const area *a)
 static void cut(cutter *c, area whole)
 {
     const fx_tile *tile = c->tile;
-    area stack[2 * FX_TILE_BITS + 1] = {whole};
+    area stack[2 * FX_TILE_BITS + 1];
+    stack[0] = whole;
     for (int waiting = 1; waiting;) {
         area a = stack[--waiting];
         fx_region region;
         int64_t change[2];
+        FX_UNROLL
         for (int k = 0; k < 2; k++) {
             region.anchor[k] = (a.low[k] + a.high[k] + 1) >> 1;
             region.reach[k] = region.anchor[k] - a.low[k];

@@ -10,27 +10,24 @@ typedef struct fx_ramp {
     v32 first, across, down;
 } fx_ramp;
 
-FX_INLINE v32 fx_ramp_at(uint32_t dx, uint32_t dy, int place)
-{
-    v32 places = v32_counting_from(place);
-    return v32_mul(places & 7, v32_splat(dx)) + v32_mul(v32_shr_u(places, 3), v32_splat(dy));
-}
-
 FX_INLINE fx_ramp fx_make_ramp(uint32_t dx, uint32_t dy)
 {
     uint32_t down = V32_LANES >= 8 ? dy * (V32_LANES / 8) : dy - dx * (8 - V32_LANES);
-    return (fx_ramp){fx_ramp_at(dx, dy, 0), v32_splat(dx * V32_LANES), v32_splat(down)};
+    v32 places = v32_counting_from(0), first = v32_mul(places & 7, v32_splat(dx));
+    if (V32_LANES > 8)
+        first += v32_mul(v32_shr_u(places, 3), v32_splat(dy));
+    return (fx_ramp){first, v32_splat(dx * V32_LANES), v32_splat(down)};
 }
 
 /* From the vector at `place` to the next. */
 FX_INLINE v32 fx_ramp_step(const fx_ramp *ramp, int place)
 {
-    return (place + V32_LANES) % 8 ? ramp->across : ramp->down;
+    return V32_LANES < 8 && (place + V32_LANES) % 8 ? ramp->across : ramp->down;
 }
 
 typedef struct fx_scan {
     fx_ramp edge[3], depth;
-    uint32_t edge_at_tile[3], edge_dx[3], edge_dy[3];
+    uint32_t edge_at_block[3][FX_BLOCKS];
     uint64_t depth_at_tile_q16, depth_dx_q16, depth_dy_q16;
     int depth_bits; /* of fraction in the ramp: none if the plane is steep */
 } fx_scan;
@@ -79,61 +76,65 @@ FX_INLINE bool fx_begin_scan(fx_scan *scan, const fx_tile *tile, const fx_triang
                              uint64_t *whole, uint64_t *partial)
 {
     uint64_t bounds = fx_blocks_of(tile, fx_triangle_pixels(t->x, t->y, fx_tile_pixels(tile)));
-    uint32_t best[3], spread[3];
+    const int first = fx_lowest_bit(bounds) & -(V32_LANES > 8 ? V32_LANES : 8),
+              top = tile->top + first;
+    v32 value[3], to_best[3], to_worst[3];
     FX_UNROLL
     for (int k = 0; k < 3; k++) {
-        fx_edge_function edge = fx_edge_at(t->x, t->y, k, tile->left, tile->top);
+        fx_edge_function edge = fx_edge_at(t->x, t->y, k, tile->left, top);
+        scan->edge[k] = fx_make_ramp((uint32_t)edge.dx, (uint32_t)edge.dy);
         /* A tile changes the value by under 2^29, so holding it to 2^30 keeps every sign. */
-        scan->edge_at_tile[k] = (uint32_t)fx_limit64(fx_edge_test(edge), 30);
-        scan->edge_dx[k] = (uint32_t)edge.dx;
-        scan->edge_dy[k] = (uint32_t)edge.dy;
-        best[k] = scan->edge_at_tile[k] + 7 * (uint32_t)(fx_max(edge.dx, 0) + fx_max(edge.dy, 0));
-        spread[k] = 7 * (uint32_t)(fx_abs64(edge.dx) + fx_abs64(edge.dy));
+        value[k] = v32_shl(scan->edge[k].first, 3) + (uint32_t)fx_limit64(fx_edge_test(edge), 30);
+        int32_t rise = fx_max(edge.dx, 0) + fx_max(edge.dy, 0);
+        to_best[k] = v32_splat(7 * (uint32_t)rise);
+        to_worst[k] = v32_splat(7 * (uint32_t)(edge.dx + edge.dy - rise));
     }
     /* An upper bound of depth in each block: by the plane, unless that could wrap. */
-    uint32_t nearest = (uint32_t)fx_max3(t->depth) + 8, corner = nearest, dx = 0, dy = 0;
-    if (fx_slopes_are_below(t, 22)) {
-        int32_t rise_x = (int32_t)(t->depth_dx_q16 >> 16) + 1;
-        int32_t rise_y = (int32_t)(t->depth_dy_q16 >> 16) + 1;
-        corner = (uint32_t)fx_depth_at(t, tile->left, tile->top) + 2 +
-                 7 * (uint32_t)(fx_max(rise_x, 0) + fx_max(rise_y, 0));
-        dx = 8 * (uint32_t)rise_x, dy = 8 * (uint32_t)rise_y;
-    }
-    uint64_t touched = 0, inside = 0;
-    for (uint64_t left = bounds; left;) {
-        int i = fx_lowest_bit(left) & -V32_LANES;
-        left &= ~((uint64_t)V32_ALL_BITS << i);
-        v32 depth = v32_min_s(fx_ramp_at(dx, dy, i) + corner, v32_splat(nearest));
-        v32 misses = ~v32_less_s(v32_load(tile->farthest + i), depth), crosses = v32_splat(0);
-        FX_UNROLL
-        for (int k = 0; k < 3; k++) {
-            v32 value = fx_ramp_at(8 * scan->edge_dx[k], 8 * scan->edge_dy[k], i) + best[k];
-            misses |= value;
-            crosses |= value - spread[k];
+    const uint32_t nearest = (uint32_t)fx_max3(t->depth) + 8;
+    const bool is_gentle = fx_slopes_are_below(t, 22);
+    int32_t rise_x = is_gentle ? (int32_t)(t->depth_dx_q16 >> 16) + 1 : 0;
+    int32_t rise_y = is_gentle ? (int32_t)(t->depth_dy_q16 >> 16) + 1 : 0;
+    const fx_ramp rise = fx_make_ramp(8 * (uint32_t)rise_x, 8 * (uint32_t)rise_y);
+    v32 depth = rise.first + (is_gentle ? (uint32_t)fx_depth_at(t, tile->left, top) + 2 : nearest) +
+                7 * (uint32_t)(fx_max(rise_x, 0) + fx_max(rise_y, 0));
+
+    uint64_t missed = 0, crossed = 0;
+    for (int i = first, end = fx_bit_length64(bounds); i < end; i += V32_LANES) {
+        if (V32_LANES >= 8 || (bounds >> i & V32_ALL_BITS)) {
+            v32 misses =
+                ~v32_less_s(v32_load(tile->farthest + i), v32_min_s(depth, v32_splat(nearest)));
+            v32 crosses = v32_splat(0);
+            FX_UNROLL
+            for (int k = 0; k < 3; k++) {
+                v32_store(scan->edge_at_block[k] + i, value[k]);
+                misses |= value[k] + to_best[k];
+                crosses |= value[k] + to_worst[k];
+            }
+            missed |= (uint64_t)v32_sign_bits(misses) << i;
+            crossed |= (uint64_t)v32_sign_bits(crosses) << i;
         }
-        touched |= (uint64_t)(v32_sign_bits(misses) ^ V32_ALL_BITS) << i;
-        inside |= (uint64_t)(v32_sign_bits(crosses) ^ V32_ALL_BITS) << i;
+        FX_UNROLL
+        for (int k = 0; k < 3; k++)
+            value[k] += v32_shl(fx_ramp_step(&scan->edge[k], i), 3);
+        depth += fx_ramp_step(&rise, i);
     }
-    touched &= bounds;
-    *whole = touched & inside;
-    *partial = touched & ~inside;
-    if (!touched)
-        return false;
-    FX_UNROLL
-    for (int k = 0; k < 3; k++)
-        scan->edge[k] = fx_make_ramp(scan->edge_dx[k], scan->edge_dy[k]);
-    fx_begin_depth_scan(scan, tile, t);
-    return true;
+    uint64_t touched = bounds & ~missed;
+    *whole = touched & ~crossed;
+    *partial = touched & crossed;
+    if (touched)
+        fx_begin_depth_scan(scan, tile, t);
+    return touched;
 }
 
-FX_INLINE fx_block_scan fx_begin_block(const fx_scan *scan, uint32_t block)
+/* `has_edges` is false if only depth is wanted. */
+FX_INLINE fx_block_scan fx_begin_block(const fx_scan *scan, uint32_t block, bool has_edges)
 {
     uint32_t x = (block & 7) * 8, y = block & 56;
-    fx_block_scan s;
+    fx_block_scan s = {0};
     FX_UNROLL
     for (int k = 0; k < 3; k++)
-        s.edge[k] = scan->edge[k].first +
-                    (scan->edge_at_tile[k] + scan->edge_dx[k] * x + scan->edge_dy[k] * y);
+        if (has_edges)
+            s.edge[k] = scan->edge[k].first + scan->edge_at_block[k][block];
     uint64_t depth_q16 = scan->depth_at_tile_q16 + scan->depth_dx_q16 * x + scan->depth_dy_q16 * y;
     s.depth = v32_splat((uint32_t)(depth_q16 >> 16));
     s.rise = scan->depth.first + (((uint32_t)depth_q16 & 0xffff) >> (16 - scan->depth_bits));
@@ -151,11 +152,12 @@ FX_INLINE v32 fx_block_depth(const fx_scan *scan, const fx_block_scan *s)
     return s->depth + v32_shr_s(s->rise, scan->depth_bits);
 }
 
-FX_INLINE void fx_step_block(const fx_scan *scan, fx_block_scan *s, int place)
+FX_INLINE void fx_step_block(const fx_scan *scan, fx_block_scan *s, int place, bool has_edges)
 {
     FX_UNROLL
     for (int k = 0; k < 3; k++)
-        s->edge[k] += fx_ramp_step(&scan->edge[k], place);
+        if (has_edges)
+            s->edge[k] += fx_ramp_step(&scan->edge[k], place);
     s->rise += fx_ramp_step(&scan->depth, place);
 }
 

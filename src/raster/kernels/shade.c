@@ -2,6 +2,12 @@
 #include "raster/kernels/encode.h"
 #include "raster/kernels/tile_pass.h"
 
+/* Without highlights, light from suns is the same wherever a pixel is. */
+static bool needs_places(const fx_viewpoint *view, const fx_draw *draw)
+{
+    return draw->shading == FX_SHADE_LIT && (draw->finish->is_shiny || view->has_local_lamps);
+}
+
 void fx_begin_batches(fx_tile *tile, const fx_draw *draw, fx_batch_job job)
 {
     fx_batch *batch = &tile->batch;
@@ -10,7 +16,8 @@ void fx_begin_batches(fx_tile *tile, const fx_draw *draw, fx_batch_job job)
     batch->job = job;
     batch->count = batch->span_count = 0;
     batch->needs_basis = shades && draw->shading != FX_SHADE_UNLIT;
-    batch->needs_depth = shades && draw->shading == FX_SHADE_LIT;
+    batch->needs_depth = shades && needs_places(tile->view, draw);
+    batch->capacity = batch->needs_depth ? FX_LIT_BATCH : FX_BATCH;
     bool must_spread = !shades || draw->finish->coverage == FX_BLENDED;
     batch->least_spread_eighths = must_spread ? 0 : batch->needs_depth ? 7 : 5;
     batch->layer_count = batch->needs_basis ? draw->finish->layer_count
@@ -26,23 +33,36 @@ void fx_centre_batch(fx_tile *tile, int32_t depth)
     batch->has_one_basis = false;
 }
 
-static void color_unlit(fx_batch *batch)
+FX_INLINE void scale_texels_by(fx_batch *batch, const int16_t factor_q15[3], int brightest,
+                               bool has_colors)
 {
-    const bool has_colors = batch->draw->geometry->colors_q14;
     const int count = batch->count;
-    for (int c = 0; c < 3; c++) {
-        const v16 factor = v16_splat(batch->draw->finish->unlit_q15[c]);
-        FX_EACH_V16(i, count) {
+    const v16 factor[3] = {v16_splat(factor_q15[0]), v16_splat(factor_q15[1]),
+                           v16_splat(factor_q15[2])};
+    FX_EACH_V16(i, count) {
+        FX_UNROLL
+        for (int c = 0; c < 3; c++) {
             v16 texel =
                 v16_load(batch->channel[FX_CHANNEL_COLOR + c] + i) + v16_splat(FX_TEXEL_BIAS);
             if (has_colors) {
                 v16 color = v16_clamp_s(v16_load(batch->vertex_color_q14[c] + i), 0, 16383);
                 v16 root_q15 = v16_shl(v16_encode(v16_shl(color, 2)), 3);
-                texel = v16_mul_q15(texel, root_q15 + v16_shr_u(root_q15, 8));
+                texel = v16_mul_q15(texel, v16_add_sat_s(root_q15, v16_shr_u(root_q15, 8)));
             }
-            v16_store(batch->color[c] + i, v16_mul_q15(texel, factor));
+            v16_store(batch->color[c] + i,
+                      v16_min_s(v16_mul_q15(texel, factor[c]), v16_splat(brightest)));
         }
     }
+}
+
+/* Texels are stored as roots already, so even light, or none, is one product for each channel. */
+static void scale_texels(const fx_tile *tile, fx_batch *batch, const int16_t factor_q15[3])
+{
+    int brightest = tile->frame->keeps_highlights ? 32767 : FX_WHITE;
+    if (batch->draw->geometry->colors_q14)
+        scale_texels_by(batch, factor_q15, brightest, true);
+    else
+        scale_texels_by(batch, factor_q15, brightest, false);
 }
 
 static void color_by_normal(fx_batch *batch)
@@ -56,20 +76,20 @@ static void color_by_normal(fx_batch *batch)
 
 static void find_alpha(fx_batch *batch)
 {
-    const bool is_mapped = fx_is_mapped(batch->draw->finish, FX_CHANNEL_ALPHA);
-    const bool has_colors = batch->draw->geometry->colors_q14;
-    const v16 factor = v16_splat(batch->draw->finish->alpha_q15);
     const int count = batch->count;
+    uint16_t *texels = batch->channel[FX_CHANNEL_ALPHA];
+    if (!fx_is_mapped(batch->draw->finish, FX_CHANNEL_ALPHA))
+        v16_fill(texels, FX_TEXEL_ONE - FX_TEXEL_BIAS, count);
+    const v16 factor = v16_splat(batch->draw->finish->alpha_q15);
+    FX_EACH_V16(i, count)
+        v16_store(batch->alpha_q15 + i,
+                  v16_mulhi_u(v16_shl(v16_load(texels + i), 1) ^ 0x8000, factor));
+    if (!batch->draw->geometry->colors_q14)
+        return;
     FX_EACH_V16(i, count) {
-        v16 texel = is_mapped
-                        ? v16_load(batch->channel[FX_CHANNEL_ALPHA] + i) + v16_splat(FX_TEXEL_BIAS)
-                        : v16_splat(FX_TEXEL_ONE);
-        v16 alpha = v16_mulhi_u(texel + texel, factor);
-        if (has_colors) {
-            v16 own = v16_max_s(v16_load(batch->vertex_color_q14[3] + i), v16_splat(0));
-            alpha = v16_mul_q15(alpha, v16_add_sat_s(own, own));
-        }
-        v16_store(batch->alpha_q15 + i, alpha);
+        v16 own = v16_max_s(v16_load(batch->vertex_color_q14[3] + i), v16_splat(0));
+        v16_store(batch->alpha_q15 + i,
+                  v16_mul_q15(v16_load(batch->alpha_q15 + i), v16_add_sat_s(own, own)));
     }
 }
 
@@ -89,19 +109,35 @@ static void commit_solid_pixels(fx_tile *tile)
     }
 }
 
-FX_INLINE void store_spread(fx_tile *tile, fx_span span, bool blends)
+FX_INLINE void store_spread(fx_tile *tile, const fx_span *span, bool blends, bool is_whole)
 {
     const fx_batch *batch = &tile->batch;
-    FX_EACH_V16(i, span.count) {
-        v16 mask = v16_mask_at(span.mask, i);
-        v16 alpha = blends ? v16_load(batch->alpha_q15 + span.first + i) & mask : mask;
+    const size_t first = span->first, first_slot = span->first_slot;
+    const int count = is_whole ? 64 : span->count;
+    const uint64_t covered = span->mask;
+    _Pragma("GCC unroll 4") FX_EACH_V16(i, count)
+    {
+        v16 mask = is_whole ? v16_splat(0xffff) : v16_mask_at(covered, i);
+        v16 alpha = blends ? v16_load(batch->alpha_q15 + first + i) & mask : mask;
         FX_UNROLL
         for (int c = 0; c < 3; c++) {
-            uint16_t *stored = tile->color[c] + span.first_slot + i;
-            v16 below = v16_load(stored), color = v16_load(batch->color[c] + span.first + i);
-            v16_store(stored, blends ? below + v16_mul_q15(color - below, alpha)
-                                     : v16_select(mask, color, below));
+            uint16_t *stored = tile->color[c] + first_slot + i;
+            v16 below = v16_load(stored), color = v16_load(batch->color[c] + first + i);
+            v16_store(stored, blends     ? below + v16_mul_q15(color - below, alpha)
+                              : is_whole ? color
+                                         : v16_select(mask, color, below));
         }
+    }
+}
+
+FX_INLINE void store_packed(fx_tile *tile, const fx_span *span)
+{
+    const fx_batch *batch = &tile->batch;
+    for (size_t i = span->first, end = i + span->count; i < end; i++) {
+        size_t slot = batch->slot[i];
+        FX_UNROLL
+        for (int c = 0; c < 3; c++)
+            tile->color[c][slot] = batch->color[c][i];
     }
 }
 
@@ -109,25 +145,13 @@ static void store_colors(fx_tile *tile)
 {
     const fx_batch *batch = &tile->batch;
     const bool blends = batch->draw->finish->coverage == FX_BLENDED;
-    for (int s = 0; s < batch->span_count; s++) {
-        const fx_span span = batch->spans[s];
-        if (blends) {
-            store_spread(tile, span, true);
-        } else if (span.mask == FX_WHOLE_BLOCK) {
-            for (int c = 0; c < 3; c++)
-                FX_EACH_V16(i, 64)
-                    v16_store(tile->color[c] + span.first_slot + i,
-                              v16_load(batch->color[c] + span.first + i));
-        } else if (span.mask) {
-            store_spread(tile, span, false);
-        } else {
-            for (size_t i = span.first, end = i + span.count; i < end; i++) {
-                size_t slot = batch->slot[i];
-                FX_UNROLL
-                for (int c = 0; c < 3; c++)
-                    tile->color[c][slot] = batch->color[c][i];
-            }
-        }
+    for (const fx_span *span = batch->spans, *end = span + batch->span_count; span < end; span++) {
+        if (span->mask == FX_WHOLE_BLOCK)
+            blends ? store_spread(tile, span, true, true) : store_spread(tile, span, false, true);
+        else if (span->mask)
+            blends ? store_spread(tile, span, true, false) : store_spread(tile, span, false, false);
+        else
+            store_packed(tile, span);
     }
 }
 
@@ -135,7 +159,7 @@ static void find_colors(fx_tile *tile)
 {
     fx_batch *batch = &tile->batch;
     if (batch->draw->shading == FX_SHADE_UNLIT) {
-        color_unlit(batch);
+        scale_texels(tile, batch, batch->draw->finish->unlit_q15);
         return;
     }
     fx_find_normals(batch);
@@ -143,7 +167,13 @@ static void find_colors(fx_tile *tile)
         color_by_normal(batch);
         return;
     }
-    fx_find_places(tile, batch);
+    int16_t factor_q15[3];
+    if (fx_light_evenly(tile, batch, factor_q15)) {
+        scale_texels(tile, batch, factor_q15);
+        return;
+    }
+    if (batch->draw->finish->is_shiny)
+        fx_reflect_rays(batch);
     fx_sum_lamps(tile, batch);
     fx_color_lit(tile, batch);
 }
@@ -153,6 +183,9 @@ void fx_finish_batch(fx_tile *tile)
     fx_batch *batch = &tile->batch;
     if (!batch->count)
         return;
+    fx_find_texels(batch);
+    if (batch->needs_depth)
+        fx_find_places(tile, batch); /* while the texels arrive */
     fx_fetch_texels(batch);
     if (batch->job == FX_BATCH_ALPHA_TEST || batch->draw->finish->coverage == FX_BLENDED)
         find_alpha(batch);

@@ -146,8 +146,8 @@ static void fill_batch(fx_tile *tile, int count)
     const fx_draw *draw = batch->draw;
     fx_speck_rows *specks = &batch->specks;
     int padded = (count + V16_LANES - 1) & -V16_LANES;
-    for (int i = 0; i < V16_LANES - 1; i++)
-        specks->triangles[count + i] = specks->triangles[count - 1];
+    for (int i = count; i < padded; i++)
+        specks->triangles[i] = specks->triangles[count - 1];
     v32_pad(specks->first_vertex, count);
     FX_EACH_V32(i, count)
         v32_store_s16(batch->slot + i, v32_load(specks->code + i) % FX_SLOTS);
@@ -165,7 +165,8 @@ static void fill_batch(fx_tile *tile, int count)
                      count);
     for (int i = 0; i < batch->layer_count; i++)
         fill_taps(&work, batch, i, count);
-    fx_count_packed(batch, count);
+    fx_add_packed_span(batch, 0, count);
+    batch->count = count;
 }
 
 /* Moves the winners of a list to the batch, from `*next` on, until one does not fit. */
@@ -178,28 +179,30 @@ static int take_winners(fx_tile *tile, const fx_speck_list *list, uint32_t *next
     const uint32_t reach =
         batch->needs_depth ? (uint32_t)FX_BATCH_DEPTH_REACH(batch->depth_span) : 1u << 30;
     const uint32_t farthest = (uint32_t)batch->centre_depth - reach;
-    const uint32_t end = (uint32_t)fx_min((int32_t)list->end, (int32_t)*next + FX_BATCH - count);
-    int first = count;
-    uint32_t i = *next;
+    const uint32_t end =
+        (uint32_t)fx_min((int32_t)list->end, (int32_t)*next + FX_LIT_BATCH - count);
+    size_t i = *next, taken = (size_t)count;
     for (; i < end; i++) {
         uint32_t code = codes[i], depth = depths[i];
-        uint32_t wins = tile->depth[code % FX_SLOTS] == depth;
+        bool wins = tile->depth[code % FX_SLOTS] == depth;
         if (FX_RARELY(depth - farthest > 2 * reach) && wins)
             break;
-        specks->code[count] = code;
-        specks->depth[count] = depth;
-        specks->triangles[count] = triangles[code / FX_SLOTS];
-        count += (int)wins;
+        specks->code[taken] = code;
+        specks->depth[taken] = depth;
+        specks->triangles[taken] = triangles[code / FX_SLOTS];
+        taken += wins;
     }
-    *next = i;
-    v32_fill(specks->first_vertex + first, list->run->item.first_vertex, count - first);
-    return count;
+    *next = (uint32_t)i;
+    v32_fill(specks->first_vertex + count, list->run->item.first_vertex, (int)taken - count);
+    return (int)taken;
 }
 
 void fx_add_specks(fx_tile *tile, const fx_speck_list *lists, int count)
 {
     int waiting = 0;
     for (const fx_speck_list *list = lists; list < lists + count; list++) {
+        if (list + 1 < tile->speck_lists + tile->speck_list_count)
+            fx_prefetch_bytes(list[1].run->triangles, FX_RUN_TRIANGLES * sizeof(fx_speck_triangle));
         for (uint32_t next = list->first; next < list->end;) {
             if (!waiting)
                 fx_centre_batch(tile, (int32_t)tile->speck_depths[next]);

@@ -198,6 +198,8 @@ void fx_make_specks(fx_binner *binner, const fx_cluster_vertices *vertices, cons
         return;
     set_up_weights(&s, corners, count, triangles);
     list_specks(&s, count, window, covered, codes, depths);
+    v32_fill(codes + speck_count, 0, V32_LANES - 1);
+    v32_fill(depths + speck_count, 0, V32_LANES - 1);
     *run = (fx_speck_run){{vertices->draw, vertices->cluster->first_vertex, (uint32_t)speck_count},
                           codes,
                           depths,

@@ -219,7 +219,7 @@ static void fill_places(fx_batch *batch, place_scale scale)
     }
 }
 
-static void reflect_rays(fx_batch *batch)
+void fx_reflect_rays(fx_batch *batch)
 {
     const int count = batch->count;
     FX_EACH_V16(i, count) {
@@ -238,6 +238,4 @@ static void reflect_rays(fx_batch *batch)
 void fx_find_places(const fx_tile *tile, fx_batch *batch)
 {
     fill_places(batch, choose_scale(tile, batch));
-    if (batch->draw->finish->is_shiny)
-        reflect_rays(batch);
 }

@@ -1,13 +1,26 @@
 /* Fetches and filters texels. */
 #include "raster/kernels/tile_pass.h"
 
+/* Also starts the texels on their way from memory. */
 static void find_offsets(fx_taps *taps, const fx_texture *texture, int count)
 {
     v32_pad(taps->texel, count);
     const v32 steps = v32_splat(1 | (uint32_t)texture->pitch << 16);
-    const int shift = texture->texel_shift;
-    FX_EACH_V32(i, (count + V16_LANES - 1) & -V16_LANES)
-        v32_store(taps->texel + i, v32_shl(v32_dot_pairs(v32_load(taps->texel + i), steps), shift));
+    const int shift = texture->texel_shift, padded = (count + V16_LANES - 1) & -V16_LANES;
+    FX_EACH_V16(first, padded) {
+        FX_UNROLL
+        FX_EACH_V32(i, V16_LANES) {
+            uint32_t *texel = taps->texel + first + i;
+            v32_store(texel, v32_shl(v32_dot_pairs(v32_load(texel), steps), shift));
+        }
+    }
+    if (!texture->outgrows_cache)
+        return;
+    const int8_t *top = texture->texels, *bottom = top + ((size_t)texture->pitch << shift);
+    for (int i = 0; i + 8 <= count; i += 8) {
+        __builtin_prefetch(top + taps->texel[i]);
+        __builtin_prefetch(bottom + taps->texel[i + 7]);
+    }
 }
 
 /* Bilinear: down with 7-bit weights while the texels are still bytes, then across in Q15. */
@@ -23,37 +36,46 @@ FX_INLINE void filter(const int8_t *top, const int8_t *bottom, const fx_taps *ta
         filtered[c] = columns[c] + v16_mul_q15(columns[channel_count + c] - columns[c], across);
 }
 
-FX_INLINE void fetch_layer(fx_batch *batch, const fx_layer *layer, fx_layer_taps *taps,
-                           int channel_count)
+/* Only the channels from `first` to before `end` are kept, and the compiler drops the rest. */
+FX_INLINE void fetch_layer(fx_batch *batch, int index, int channel_count, int first, int end)
 {
-    const fx_texture *texture = layer->texture;
-    const int8_t *top = texture->texels, *bottom = top + (size_t)texture->pitch * channel_count;
+    const fx_layer *layer = &batch->draw->finish->layers[index];
+    const fx_layer_taps *taps = &batch->taps[index];
+    const int8_t *top = layer->texture->texels;
+    const int8_t *bottom = top + (size_t)layer->texture->pitch * channel_count;
     const int count = batch->count;
     uint16_t *rows[8];
     FX_UNROLL
-    for (int c = 0; c < channel_count; c++)
+    for (int c = first; c < end; c++)
         rows[c] = batch->channel[layer->channels[c]];
     v16 filtered[8];
-    find_offsets(&taps->level[0], texture, count);
     FX_EACH_V16(i, count) {
         filter(top, bottom, &taps->level[0], i, channel_count, filtered);
         FX_UNROLL
-        for (int c = 0; c < channel_count; c++)
+        for (int c = first; c < end; c++)
             v16_store(rows[c] + i, filtered[c]);
     }
     if (!layer->blends_levels)
         return;
-    find_offsets(&taps->level[1], texture, count);
     FX_EACH_V16(i, count) {
         v16 share = v16_load(taps->second_share_q15 + i);
         if (!v16_any(v16_less_s(v16_splat(0), share)))
             continue;
         filter(top, bottom, &taps->level[1], i, channel_count, filtered);
         FX_UNROLL
-        for (int c = 0; c < channel_count; c++) {
-            v16 first = v16_load(rows[c] + i);
-            v16_store(rows[c] + i, first + v16_mul_q15(filtered[c] - first, share));
+        for (int c = first; c < end; c++) {
+            v16 finer = v16_load(rows[c] + i);
+            v16_store(rows[c] + i, finer + v16_mul_q15(filtered[c] - finer, share));
         }
+    }
+}
+
+void fx_find_texels(fx_batch *batch)
+{
+    for (int l = 0; l < batch->layer_count; l++) {
+        const fx_layer *layer = &batch->draw->finish->layers[l];
+        for (int level = 0; level <= layer->blends_levels; level++)
+            find_offsets(&batch->taps[l].level[level], layer->texture, batch->count);
     }
 }
 
@@ -61,13 +83,18 @@ void fx_fetch_texels(fx_batch *batch)
 {
     const fx_finish *finish = batch->draw->finish;
     for (int l = 0; l < batch->layer_count; l++) {
-        const fx_layer *layer = &finish->layers[l];
-        if (layer->texture->texel_shift == 3)
-            fetch_layer(batch, layer, &batch->taps[l], 8);
+        const uint8_t *channels = finish->layers[l].channels;
+        bool is_wide = finish->layers[l].texture->texel_shift == 3;
+        if (batch->job == FX_BATCH_ALPHA_TEST)
+            is_wide ? fetch_layer(batch, l, 8, 3, 4) : fetch_layer(batch, l, 4, 3, 4);
+        else if (is_wide)
+            channels[7] == FX_CHANNEL_UNUSED ? fetch_layer(batch, l, 8, 0, 7)
+                                             : fetch_layer(batch, l, 8, 0, 8);
         else
-            fetch_layer(batch, layer, &batch->taps[l], 4);
+            channels[3] == FX_CHANNEL_UNUSED ? fetch_layer(batch, l, 4, 0, 3)
+                                             : fetch_layer(batch, l, 4, 0, 4);
     }
-    if (!fx_is_mapped(finish, FX_CHANNEL_COLOR))
+    if (batch->job == FX_BATCH_SHADE && !fx_is_mapped(finish, FX_CHANNEL_COLOR))
         for (int c = 0; c < 3; c++)
             v16_fill(batch->channel[FX_CHANNEL_COLOR + c], FX_TEXEL_ONE - FX_TEXEL_BIAS,
                      batch->count);

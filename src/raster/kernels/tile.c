@@ -33,7 +33,9 @@ static triangle_list take_items(fx_tile *tile)
         const fx_bin_entry *entry = heads[earliest];
         for (int job = entry->job; entry && (entry->job == job || head_count == 1);
              entry = entry->next) {
-            if (entry->item->speck_count)
+            if (entry->next)
+                fx_prefetch_bytes(entry->next->item, entry->next->bytes);
+            if (entry->is_run)
                 fx_test_specks(tile, (const fx_speck_run *)entry->item);
             else
                 *list.end++ = (const fx_triangle *)entry->item;

@@ -16,9 +16,12 @@
 #define fx_add_patches FX_KERNEL(add_patches)
 #define fx_place_taps FX_KERNEL(place_taps)
 #define fx_finish_batch FX_KERNEL(finish_batch)
+#define fx_find_texels FX_KERNEL(find_texels)
+#define fx_light_evenly FX_KERNEL(light_evenly)
 #define fx_fetch_texels FX_KERNEL(fetch_texels)
 #define fx_find_normals FX_KERNEL(find_normals)
 #define fx_find_places FX_KERNEL(find_places)
+#define fx_reflect_rays FX_KERNEL(reflect_rays)
 #define fx_sum_lamps FX_KERNEL(sum_lamps)
 #define fx_color_lit FX_KERNEL(color_lit)
 #define fx_show_depth FX_KERNEL(show_depth)
@@ -61,10 +64,15 @@ void fx_place_taps(fx_layer_taps *taps, const fx_layer *layer, int uv_bits,
 /* ---- Shading. Finishing a batch runs the stages below, and leaves it empty. */
 
 void fx_finish_batch(fx_tile *tile);
+void fx_find_texels(fx_batch *batch);
 void fx_fetch_texels(fx_batch *batch);
 void fx_find_normals(fx_batch *batch);
 void fx_find_places(const fx_tile *tile, fx_batch *batch);
+void fx_reflect_rays(fx_batch *batch);
 void fx_sum_lamps(const fx_tile *tile, fx_batch *batch);
+/* If the same light falls on every pixel, finds what takes a colour texel to shaded colour. */
+bool fx_light_evenly(const fx_tile *tile, const fx_batch *batch, int16_t factor_q15[3]);
+
 void fx_color_lit(const fx_tile *tile, fx_batch *batch);
 
 /* ---- Output */
@@ -84,13 +92,18 @@ FX_INLINE bool fx_batch_reaches(const fx_batch *batch, int32_t depth)
     return (uint32_t)depth - (uint32_t)batch->centre_depth + reach <= 2 * reach;
 }
 
-/* Notes that `count` more pixels have been written to the rows, packed. */
-FX_INLINE void fx_count_packed(fx_batch *batch, int count)
+/* Notes that the batch's last `count` lanes, from `first` on, are packed. */
+FX_INLINE void fx_add_packed_span(fx_batch *batch, int first, int count)
 {
     if (!batch->span_count || batch->spans[batch->span_count - 1].mask)
-        batch->spans[batch->span_count++] = (fx_span){.first = (uint16_t)batch->count};
+        batch->spans[batch->span_count++] = (fx_span){.first = (uint16_t)first};
     batch->spans[batch->span_count - 1].count += (uint16_t)count;
-    batch->count += count;
+}
+
+FX_INLINE void fx_prefetch_bytes(const void *first, size_t count)
+{
+    for (size_t i = 0; i < count; i += 64)
+        __builtin_prefetch((const char *)first + i);
 }
 
 FX_INLINE v16 v16_slot_x(v16 slot)

@@ -8,26 +8,25 @@ void fx_test_specks(fx_tile *tile, const fx_speck_run *run)
     uint32_t first = tile->speck_list_count ? list[-1].end : 0;
     uint32_t *codes = tile->speck_codes + first, *depths = tile->speck_depths + first;
     const uint32_t corner = (uint32_t)tile->left | (uint32_t)tile->top << 16;
+    const uint32_t *all_codes = run->codes, *all_depths = run->depths;
     const int total = (int)run->item.speck_count;
     int count = 0;
     FX_EACH_V32(i, total) {
-        v32 code = v32_load(run->codes + i), depth = v32_load(run->depths + i);
-        v32 is_here = v32_equal(code & 0x1fc01fc0, v32_splat(corner)) &
-                      v32_less_s(v32_splat((uint32_t)tile->view->far_depth), depth);
-        uint32_t bits = v32_sign_bits(is_here) & v32_bits_below(total - i);
+        v32 code = v32_load(all_codes + i), depth = v32_load(all_depths + i);
+        uint32_t bits = v32_sign_bits(v32_equal(code & 0x1fc01fc0, v32_splat(corner)));
         v32 number = (v32_shr_u(code, 13) & 7) | (v32_shr_u(code, 26) & 56);
-        v32_store_picked(depths + count, depth, bits);
+        v32_store_picked(depths + count, v32_max_s(depth, v32_splat(0)), bits);
         count += v32_store_picked(codes + count, v32_slot_of(code) | v32_shl(number, 12), bits);
     }
-    uint32_t kept = 0;
-    for (int i = 0; i < count; i++) {
+    size_t kept = 0;
+    for (size_t i = 0; i < (size_t)count; i++) {
         uint32_t code = codes[i], depth = depths[i], *nearest = &tile->depth[code % FX_SLOTS];
         uint32_t before = *nearest;
         codes[kept] = code, depths[kept] = depth;
         kept += depth > before;
         *nearest = depth > before ? depth : before;
     }
-    *list = (fx_speck_list){run, first, first + kept};
+    *list = (fx_speck_list){run, first, first + (uint32_t)kept};
     tile->speck_list_count += kept > 0;
 }
 
@@ -38,26 +37,24 @@ typedef enum coverage_test { BY_EDGES, BY_MASK, WHOLE } coverage_test;
 FX_INLINE uint64_t test_block(const fx_tile *tile, fx_tile *written, const fx_scan *scan,
                               uint32_t block, coverage_test test, uint64_t mask)
 {
-    fx_block_scan s = fx_begin_block(scan, block);
+    fx_block_scan s = fx_begin_block(scan, block, test == BY_EDGES);
     size_t first = (size_t)block * 64;
     v32 farthest = v32_splat(INT32_MAX);
     uint64_t passed = 0;
     FX_UNROLL
     FX_EACH_V32(i, 64) {
         v32 before = v32_load(tile->depth + first + i), depth = fx_block_depth(scan, &s);
-        v32 passes = v32_less_s(before, depth);
         if (test == BY_EDGES)
-            passes &= ~v32_shr_s(fx_block_outside(&s), 31);
+            depth |= fx_block_outside(&s) & 0x80000000u;
         else if (test == BY_MASK)
-            passes &= v32_mask_from_bits((uint32_t)(mask >> i));
-        passed |= (uint64_t)v32_sign_bits(passes) << i;
+            depth &= v32_mask_from_bits((uint32_t)(mask >> i));
+        passed |= (uint64_t)v32_sign_bits(v32_less_s(before, depth)) << i;
         if (written) {
-            v32 after =
-                test == WHOLE ? v32_max_s(before, depth) : v32_select(passes, depth, before);
+            v32 after = v32_max_s(before, depth);
             v32_store(written->depth + first + i, after);
             farthest = v32_min_s(farthest, after);
         }
-        fx_step_block(scan, &s, i);
+        fx_step_block(scan, &s, i, test == BY_EDGES);
     }
     if (written)
         written->farthest[block] = (uint32_t)v32_least_s(farthest);
@@ -127,7 +124,7 @@ int fx_rasterize_untested(const fx_tile *tile, const fx_triangle *triangle,
 
 void fx_commit_patch(fx_tile *tile, fx_patch patch)
 {
-    fx_scan scan = {0};
+    fx_scan scan;
     fx_begin_depth_scan(&scan, tile, patch.triangle);
     patch.mask = test_block(tile, tile, &scan, patch.block, BY_MASK, patch.mask);
     *room_for_patches(tile) = patch;
