@@ -159,7 +159,7 @@ static const fx_texture *texture_for(builder *b, const fx_texture_recipe *recipe
 
 static void build_surface(builder *b, fx_surface *surface, const fx_material *material)
 {
-    fx_texture_recipe recipes[FX_MAX_LAYERS];
+    fx_texture_recipe recipes[FX_MAX_LAYERS] = {0};
     for (int kind = 0; kind < FX_MAP_COUNT; kind++)
         if (image_of(b, material, (fx_map_kind)kind))
             add_map(b, surface, recipes, material, (fx_map_kind)kind);
