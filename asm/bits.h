@@ -9,6 +9,10 @@
 #define FX_UNROLL _Pragma("GCC unroll 16")
 #define FX_RARELY(condition) __builtin_expect(!!(condition), 0)
 
+/* Hides how a value was made, so that the compiler keeps it as it is and does not rework the sums
+ * that use it. */
+#define FX_OPAQUE_TO_COMPILER(variable) __asm__("" : "+r"(variable))
+
 /* The most lanes that any vector has. Arrays that kernels walk are padded to a multiple of it. */
 #define FX_MAX_LANES 32
 

@@ -12,11 +12,15 @@ FX_INLINE v16 x86_dot_bytes(v16 weights, v16 texels)
     return top * (weights & 0xff) + bottom * (weights >> 8);
 }
 
-/* The unsigned product, less 2^32 times one factor wherever the other is negative. */
 FX_INLINE x86 x86_products(x86 a, x86 b)
 {
-    v32 excess = (v32_shr_s((v32)a, 31) & (v32)b) + (v32_shr_s((v32)b, 31) & (v32)a);
-    return _mm_sub_epi64(_mm_mul_epu32(a, b), _mm_slli_epi64((x86)excess, 32));
+    return _mm_mul_epu32(a, b);
+}
+
+/* Read as unsigned, a negative factor is too great by 2^32. */
+FX_INLINE v32 x86_excess(v32 a, v32 b)
+{
+    return (v32_shr_s(a, 31) & b) + (v32_shr_s(b, 31) & a);
 }
 
 #include "asm/x86.h"

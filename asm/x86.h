@@ -3,7 +3,8 @@
  *   x86_join(parts)        a register from one 16-byte load for each 128-bit part
  *   x86_split(parts, r)    the reverse
  *   x86_dot_bytes(w, t)    pmaddubsw, for weights that sum to 128
- *   x86_products(a, b)     the signed 64-bit products of the even lanes
+ *   x86_products(a, b)     the 64-bit products of the even lanes, signed or not
+ *   x86_excess(a, b)       by how much their high halves exceed those of signed products
  *   x86_high_halves(e, o)  the high halves of even and odd products, back in their lanes */
 #ifndef FX_ASM_X86_H
 #define FX_ASM_X86_H
@@ -33,19 +34,22 @@ FX_INLINE x86 x86_odd_lanes(v32 a)
 FX_INLINE v32 v32_mulhi_s(v32 a, v32 b)
 {
     return x86_high_halves(x86_products((x86)a, (x86)b),
-                           x86_products(x86_odd_lanes(a), x86_odd_lanes(b)));
+                           x86_products(x86_odd_lanes(a), x86_odd_lanes(b))) -
+           x86_excess(a, b);
 }
 
 FX_INLINE v32 v32_dot3_hi(const v32 a[3], const int32_t b[3])
 {
     x86 even = {0}, odd = {0};
+    v32 excess = {0};
     FX_UNROLL
     for (int k = 0; k < 3; k++) {
         x86 factor = X86(set1_epi32)(b[k]);
         even = X86(add_epi64)(even, x86_products((x86)a[k], factor));
         odd = X86(add_epi64)(odd, x86_products(x86_odd_lanes(a[k]), factor));
+        excess += x86_excess(a[k], (v32)factor);
     }
-    return x86_high_halves(even, odd);
+    return x86_high_halves(even, odd) - excess;
 }
 
 FX_INLINE v32 v32_pair(v32 low, v32 high)

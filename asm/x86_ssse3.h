@@ -5,6 +5,7 @@
 /* clang-format off */
 FX_INLINE v16 x86_dot_bytes(v16 w, v16 t) { return (v16)X86(maddubs_epi16)((x86)w, (x86)t); }
 FX_INLINE x86 x86_products(x86 a, x86 b) { return X86(mul_epi32)(a, b); }
+FX_INLINE v32 x86_excess(v32 a, v32 b) { return a & b & 0; }
 FX_INLINE v32 v32_abs(v32 a) { return (v32)X86(abs_epi32)((x86)a); }
 FX_INLINE v32 v32_mul_short(v32 a, v32 b) { return a * b; }
 /* clang-format on */

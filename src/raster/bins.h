@@ -84,6 +84,7 @@ typedef struct fx_cluster_vertices {
     const fx_cluster *cluster;
     fx_clock clock; /* times the posing of animated meshes, if it is set */
     uint64_t deform_nanoseconds;
+    bool are_within_scissor; /* and none needs clipping */
 } fx_cluster_vertices;
 
 /* Culls, clips, sets up and bins one triangle, line or point, as the geometry has it. */

@@ -57,7 +57,7 @@ typedef struct fx_layer {
 } fx_layer;
 
 /* cos^power, as a cubic in c = 1 - cos that is then squared a few times:
- * t = min(c, reach) * stretch / 2^15, and the cubic is 1 - t (k0 - t (k1 - t k2)). */
+ * with t = c * stretch, the cubic is 1 - t (k0 - t (k1 - t k2)). From c = reach on, it is 0. */
 typedef struct fx_highlight {
     uint16_t reach_q15, stretch;
     int16_t k_q13[3];

@@ -10,12 +10,13 @@ static uint16_t to_q16(double x)
     return (uint16_t)fx_round_within(x * 65536, 0, 65535);
 }
 
-/* The cubic meets the curve at four points of the range in which the highlight is above 2^-16. */
+/* The cubic meets the curve at four points of the range in which the highlight is above 2^-16.
+ * Below 2^-12 it is left out. */
 static fx_highlight fit_highlight(double power)
 {
     fx_highlight h = {.squarings = power < 4 ? 1 : power < 8 ? 2 : 3};
     h.stretch = (uint16_t)(1 / (1 - fx_exp2(-16 / power)));
-    h.reach_q15 = (uint16_t)(32767 / h.stretch);
+    h.reach_q15 = (uint16_t)fx_min_real(32767.0 / h.stretch, 32768 * (1 - fx_exp2(-12 / power)));
     const double t[3] = {0.12, 0.5, 1};
     double slope[3];
     for (int i = 0; i < 3; i++)

@@ -37,16 +37,13 @@ static void bin_lists(fx_binner *binner, const fx_cluster_vertices *vertices, tr
         fx_bin_primitive(binner, vertices, lists[SIZE_COUNT].corners[i]);
 }
 
-void fx_cull_triangles(fx_binner *binner, const fx_cluster_vertices *vertices)
+/* `is_simple` promises one-sided, unmirrored triangles whose corners are all within the scissor. */
+FX_INLINE void sort_triangles(const fx_binner *binner, const fx_cluster_vertices *vertices,
+                              triangle_list *lists, int *counts_out, bool is_simple)
 {
     const fx_draw *draw = vertices->draw;
     const uint32_t *triangles = draw->geometry->triangles + vertices->cluster->first_triangle;
     const int count = vertices->cluster->triangle_count;
-    if (draw->geometry->corner_count < 3) {
-        for (int i = 0; i < count; i++)
-            fx_bin_primitive(binner, vertices, triangles[i]);
-        return;
-    }
     _Alignas(64) uint32_t offsets[3][FX_CLUSTER_TRIANGLES];
     FX_EACH_V32(i, count) {
         FX_UNROLL
@@ -54,37 +51,41 @@ void fx_cull_triangles(fx_binner *binner, const fx_cluster_vertices *vertices)
             v32_store(offsets[k] + i, fx_corner_offsets(v32_load(triangles + i), k));
     }
     const uint32_t *const rows[3] = {offsets[0], offsets[1], offsets[2]};
+    const fx_screen_vertex *screen = vertices->screen;
+    FX_OPAQUE_TO_COMPILER(screen);
     const fx_rect scissor = binner->view->scissor;
-    const uint32_t mirrored = draw->is_mirrored ? ~0u : 0;
-    const uint32_t keeps_backs = draw->finish->double_sided ? ~0u : 0;
+    const uint32_t mirrored = !is_simple && draw->is_mirrored ? ~0u : 0;
+    const uint32_t keeps_backs = !is_simple && draw->finish->double_sided ? ~0u : 0;
     const uint32_t makes_specks = draw->finish->coverage == FX_OPAQUE ? ~0u : 0;
-    triangle_list lists[SIZE_COUNT + 1];
-    int counts[SIZE_COUNT + 1] = {0};
+    ptrdiff_t counts[SIZE_COUNT + 1] = {0};
     FX_EACH_V32(i, count) {
-        fx_triangle_lanes t = fx_gather_triangles(vertices->screen, rows, i);
+        fx_triangle_lanes t = fx_gather_triangles(screen, rows, i);
         v32 area = v32_mul_short(t.x[2] - t.x[0], t.y[1] - t.y[0]) -
                    v32_mul_short(t.x[1] - t.x[0], t.y[2] - t.y[0]);
         v32 width = t.right - t.left, height = t.bottom - t.top, size = v32_max_s(width, height);
-        v32 misses = (width - 1) | (height - 1) | (t.right - (uint32_t)(scissor.left + 1)) |
-                     (t.bottom - (uint32_t)(scissor.top + 1)) |
-                     ((uint32_t)(scissor.right - 1) - t.left) |
-                     ((uint32_t)(scissor.bottom - 1) - t.top);
+        /* Each of these is true in its sign bit. */
         v32 is_back = area ^ mirrored;
-        v32 is_hidden = ((is_back & ~keeps_backs) | v32_equal(area, v32_splat(0))) &
-                        (size - (WIDEST_IN_LANES + 1));
-        v32 needs_clipping = t.depth[0] | t.depth[1] | t.depth[2];
-        uint32_t kept =
-            v32_sign_bits(~(misses | is_hidden) | needs_clipping) & v32_bits_below(count - i);
-        if (V32_LANES == 1 && !kept)
+        v32 is_hidden =
+            is_simple ? area - 1 : (is_back & ~keeps_backs) | v32_equal(area, v32_splat(0));
+        v32 is_dropped = (width - 1) | (height - 1) | (is_hidden & (size - (WIDEST_IN_LANES + 1)));
+        v32 is_large = (FX_SPECK_WINDOW - size) |
+                       (v32_shr_s(t.depth[0], SPECK_DEPTH_SHIFT) -
+                        (v32_abs(t.depth[1] - t.depth[0]) | v32_abs(t.depth[2] - t.depth[0])));
+        if (!is_simple) {
+            v32 needs_clipping = t.depth[0] | t.depth[1] | t.depth[2];
+            is_dropped |= (t.right - (uint32_t)(scissor.left + 1)) |
+                          (t.bottom - (uint32_t)(scissor.top + 1)) |
+                          ((uint32_t)(scissor.right - 1) - t.left) |
+                          ((uint32_t)(scissor.bottom - 1) - t.top);
+            is_dropped &= ~needs_clipping;
+            is_large |= needs_clipping | (t.left - (uint32_t)scissor.left) |
+                        (t.top - (uint32_t)scissor.top) | ((uint32_t)scissor.right - t.right) |
+                        ((uint32_t)scissor.bottom - t.bottom);
+        }
+        uint32_t kept = ~v32_sign_bits(is_dropped) & v32_bits_below(count - i);
+        if (!kept)
             continue;
-
-        v32 overhangs = (t.left - (uint32_t)scissor.left) | (t.top - (uint32_t)scissor.top) |
-                        ((uint32_t)scissor.right - t.right) | ((uint32_t)scissor.bottom - t.bottom);
-        v32 is_deep = v32_shr_s(t.depth[0], SPECK_DEPTH_SHIFT) -
-                      (v32_abs(t.depth[1] - t.depth[0]) | v32_abs(t.depth[2] - t.depth[0]));
-        uint32_t small =
-            kept & makes_specks &
-            ~v32_sign_bits(overhangs | is_deep | needs_clipping | (FX_SPECK_WINDOW - size));
+        uint32_t small = kept & makes_specks & ~v32_sign_bits(is_large);
         uint32_t over2 = v32_sign_bits(2 - size), over4 = v32_sign_bits(4 - size);
         const uint32_t picks[SIZE_COUNT] = {small & ~over2, small & over2 & ~over4, small & over4};
         v32 corners = v32_load(triangles + i), facing = corners;
@@ -94,8 +95,30 @@ void fx_cull_triangles(fx_binner *binner, const fx_cluster_vertices *vertices)
         FX_UNROLL
         for (int s = 0; s < SIZE_COUNT; s++)
             counts[s] += v32_store_picked(lists[s].corners + counts[s], facing, picks[s]);
-        counts[SIZE_COUNT] += v32_store_picked(lists[SIZE_COUNT].corners + counts[SIZE_COUNT],
-                                               corners, kept & ~small);
+        if (kept != small)
+            counts[SIZE_COUNT] += v32_store_picked(lists[SIZE_COUNT].corners + counts[SIZE_COUNT],
+                                                   corners, kept & ~small);
     }
+    FX_UNROLL
+    for (int s = 0; s <= SIZE_COUNT; s++)
+        counts_out[s] = (int)counts[s];
+}
+
+void fx_cull_triangles(fx_binner *binner, const fx_cluster_vertices *vertices)
+{
+    const fx_draw *draw = vertices->draw;
+    const fx_cluster *cluster = vertices->cluster;
+    if (draw->geometry->corner_count < 3) {
+        for (int i = 0; i < cluster->triangle_count; i++)
+            fx_bin_primitive(binner, vertices,
+                             draw->geometry->triangles[cluster->first_triangle + i]);
+        return;
+    }
+    triangle_list lists[SIZE_COUNT + 1];
+    int counts[SIZE_COUNT + 1];
+    if (vertices->are_within_scissor && !draw->is_mirrored && !draw->finish->double_sided)
+        sort_triangles(binner, vertices, lists, counts, true);
+    else
+        sort_triangles(binner, vertices, lists, counts, false);
     bin_lists(binner, vertices, lists, counts);
 }

@@ -30,11 +30,9 @@ FX_INLINE v16 v16_encode(v16 x_q16)
     v16 wide = v16_sub_sat_u(v16_splat(WIDE_KNOT), x_q16);
     v16 sum = v16_splat(TOPS) - v16_mulhi_u(v16_mulhi_u(wide, v16_splat(WIDE_WEIGHT)), wide);
     sum += v16_mulhi_u(x_q16, v16_splat(43082) - v16_mulhi_u(x_q16, v16_splat(11250)));
-    sum -= v16_below_top(x_q16, 7581, 2);
-    /* A lone lane can stop at the first knot that it is past. */
-    if (V16_LANES > 1 || v16_any(v16_equal(v16_sub_sat_u(x_q16, v16_splat(1975)), v16_splat(0))))
-        sum -= v16_below_top(x_q16, 1975, 6) + v16_below_top(x_q16, 378, 24) +
-               v16_below_top(x_q16, 28, 241);
+    sum -= v16_below_top(x_q16, 7581, 2) + v16_below_top(x_q16, 1975, 6);
+    if (v16_any(v16_equal(v16_sub_sat_u(x_q16, v16_splat(378)), v16_splat(0))))
+        sum -= v16_below_top(x_q16, 378, 24) + v16_below_top(x_q16, 28, 241);
     return v16_mulhi_u(sum, v16_splat(FX_WHITE * 65536 / 44700 + 1));
 }
 

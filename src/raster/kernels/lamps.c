@@ -144,11 +144,12 @@ static void narrow_to_cone(fx_batch *batch, const fx_lamp *lamp)
     }
 }
 
-/* cos^power in Q15, from 1 - cos. That comes from the chord between the two directions, because
- * their dot product would turn an error of 0.1% in length into 25% at a power of 256. */
+/* cos^power in Q15, from 1 - cos within its reach. That comes from the chord between the two
+ * directions, because their dot product would turn an error of 0.1% in length into 25% at a power
+ * of 256. */
 FX_INLINE v16 raise(const fx_highlight *h, v16 one_less_cosine)
 {
-    v16 t = v16_mul(v16_min_s(one_less_cosine, v16_splat(h->reach_q15)), v16_splat(h->stretch));
+    v16 t = v16_mul(one_less_cosine, v16_splat(h->stretch));
     v16 sum = v16_splat(h->k_q13[1]) - v16_mul_q15(t, v16_splat(h->k_q13[2]));
     sum = v16_splat(h->k_q13[0]) - v16_mul_q15(t, sum);
     v16 root = v16_sub_sat_u(v16_splat(32767), v16_shl(v16_mul_q15(t, sum), 2));
@@ -160,12 +161,12 @@ FX_INLINE v16 raise(const fx_highlight *h, v16 one_less_cosine)
     return power;
 }
 
-FX_INLINE void add_to_sums(fx_row *sums, int i, bool has_sums, v16 amount, const uint16_t color[3])
+FX_INLINE void add_to_sums(fx_row *sums, int i, v16 amount, const uint16_t color[3])
 {
     FX_UNROLL
     for (int c = 0; c < 3; c++) {
         v16 term = v16_mulhi_u(amount, v16_splat(color[c]));
-        v16_store(sums[c] + i, has_sums ? v16_add_sat_u(v16_load(sums[c] + i), term) : term);
+        v16_store(sums[c] + i, v16_add_sat_u(v16_load(sums[c] + i), term));
     }
 }
 
@@ -175,7 +176,7 @@ FX_INLINE void add_lamp(fx_batch *batch, const fx_lamp *lamp, bool is_sun, bool 
     const fx_finish *finish = batch->draw->finish;
     const fx_highlight highlight = finish->highlight;
     const v16 sun_strength = v16_splat(strength_of(batch, lamp->strength_q16));
-    const bool has_sums = batch->has_sums;
+
     const int count = batch->count;
     uint16_t color[3], diffuse_color[3];
     int16_t sun[3];
@@ -193,16 +194,33 @@ FX_INLINE void add_lamp(fx_batch *batch, const fx_lamp *lamp, bool is_sun, bool 
         }
         v16 strength = is_sun ? sun_strength : v16_load(batch->strength + i);
         v16 facing_q14 = v16_max_s(v16_dot3(normal, toward), v16_splat(0));
-        add_to_sums(batch->diffuse, i, has_sums, v16_mulhi_u(facing_q14 + facing_q14, strength),
+        v16 is_lit = v16_less_s(v16_splat(0), facing_q14);
+        if (!v16_any(is_lit))
+            continue;
+        add_to_sums(batch->diffuse, i, v16_mulhi_u(facing_q14 + facing_q14, strength),
                     diffuse_color);
         if (!is_shiny)
             continue;
         FX_UNROLL
         for (int k = 0; k < 3; k++)
             chord[k] = v16_sub_sat_s(v16_load(batch->mirror[k] + i), toward[k]);
-        v16 shine =
-            raise(&highlight, v16_length_squared(chord)) & v16_less_s(v16_splat(0), facing_q14);
-        add_to_sums(batch->highlight, i, has_sums, v16_mulhi_u(shine, strength), color);
+        v16 apart = v16_length_squared(chord);
+        v16 shines = is_lit & v16_less_s(apart, v16_splat(highlight.reach_q15));
+        if (v16_any(shines))
+            add_to_sums(batch->highlight, i,
+                        v16_mulhi_u(raise(&highlight, apart) & shines, strength), color);
+    }
+}
+
+static void clear_sums(fx_batch *batch)
+{
+    const int count = batch->count;
+    FX_EACH_V16(i, count) {
+        FX_UNROLL
+        for (int c = 0; c < 3; c++) {
+            v16_store(batch->diffuse[c] + i, v16_splat(0));
+            v16_store(batch->highlight[c] + i, v16_splat(0));
+        }
     }
     batch->has_sums = true;
 }
@@ -211,6 +229,8 @@ static void add_nearby(fx_batch *batch, const nearby_lamp *nearby)
 {
     const fx_lamp *lamp = nearby->lamp;
     bool is_shiny = batch->draw->finish->is_shiny;
+    if (!batch->has_sums)
+        clear_sums(batch);
     if (lamp->is_sun) {
         is_shiny ? add_lamp(batch, lamp, true, true) : add_lamp(batch, lamp, true, false);
         return;

@@ -36,6 +36,11 @@ static void project_some(const fx_viewpoint *view, fx_cluster_vertices *vertices
     uint32_t centre[2];
     for (int axis = 0; axis < 2; axis++)
         centre[axis] = ((uint32_t)view->centre[axis] << down) + (1u << (down - 1));
+    const fx_rect *scissor = &view->scissor;
+    const uint32_t low[2] = {(uint32_t)scissor->left * 256 - 255,
+                             (uint32_t)scissor->top * 256 - 255};
+    const uint32_t high[2] = {(uint32_t)scissor->right * 256, (uint32_t)scissor->bottom * 256};
+    v32 strays = v32_splat(0);
     FX_EACH_V32(i, count) {
         v32 ahead = v32_load(distance + i), shift = v32_load(zeros + i);
         v32 r = v32_load(reciprocal + i),
@@ -47,17 +52,21 @@ static void project_some(const fx_viewpoint *view, fx_cluster_vertices *vertices
             outside |= v32_less_s(divisor, v32_abs(across));
             row[axis] =
                 v32_shr_s(v32_mulhi_s(v32_shl_each(across, shift - 2), r) + centre[axis], down);
+            strays |= (row[axis] - low[axis]) | (high[axis] - row[axis]);
         }
+        strays |= outside;
         v32 depth =
             parallel ? FX_NEAREST_DEPTH - ahead : v32_shr_each_s(r, depth_shift - 1 - shift);
         row[2] = row[3] = depth | outside;
         v32_store_rows(vertices->screen + first + i, row);
     }
+    vertices->are_within_scissor &= !v32_sign_bits(strays);
 }
 
 void fx_project_vertices(const fx_viewpoint *view, fx_cluster_vertices *vertices)
 {
     int count = vertices->cluster->vertex_count;
+    vertices->are_within_scissor = true;
     for (int first = 0; first < count; first += STRIDE)
         project_some(view, vertices, first, fx_min(count - first, STRIDE));
 }

@@ -133,11 +133,14 @@ FX_INLINE void store_spread(fx_tile *tile, const fx_span *span, bool blends, boo
 FX_INLINE void store_packed(fx_tile *tile, const fx_span *span)
 {
     const fx_batch *batch = &tile->batch;
+    uint16_t *red = tile->color[0], *green = tile->color[1], *blue = tile->color[2];
+    FX_OPAQUE_TO_COMPILER(red);
+    FX_OPAQUE_TO_COMPILER(green);
+    FX_OPAQUE_TO_COMPILER(blue);
     for (size_t i = span->first, end = i + span->count; i < end; i++) {
         size_t slot = batch->slot[i];
-        FX_UNROLL
-        for (int c = 0; c < 3; c++)
-            tile->color[c][slot] = batch->color[c][i];
+        red[slot] = batch->color[0][i], green[slot] = batch->color[1][i],
+        blue[slot] = batch->color[2][i];
     }
 }
 

@@ -178,14 +178,16 @@ static int take_winners(fx_tile *tile, const fx_speck_list *list, uint32_t *next
     const uint32_t *codes = tile->speck_codes, *depths = tile->speck_depths;
     const uint32_t reach =
         batch->needs_depth ? (uint32_t)FX_BATCH_DEPTH_REACH(batch->depth_span) : 1u << 30;
-    const uint32_t farthest = (uint32_t)batch->centre_depth - reach;
+    const uint32_t farthest = (uint32_t)batch->centre_depth - reach, range = 2 * reach;
+    const uint32_t *nearest = tile->depth;
     const uint32_t end =
         (uint32_t)fx_min((int32_t)list->end, (int32_t)*next + FX_LIT_BATCH - count);
     size_t i = *next, taken = (size_t)count;
+    FX_OPAQUE_TO_COMPILER(specks);
     for (; i < end; i++) {
         uint32_t code = codes[i], depth = depths[i];
-        bool wins = tile->depth[code % FX_SLOTS] == depth;
-        if (FX_RARELY(depth - farthest > 2 * reach) && wins)
+        bool wins = nearest[code % FX_SLOTS] == depth;
+        if (FX_RARELY(depth - farthest > range) && wins)
             break;
         specks->code[taken] = code;
         specks->depth[taken] = depth;

@@ -34,6 +34,7 @@ static fx_rect set_up_edges(run_setup *s, const fx_screen_vertex *screen, const 
             v32_store(offsets[k] + i, fx_corner_offsets(v32_load(corners + i), k));
     }
     const uint32_t *const rows[3] = {offsets[0], offsets[1], offsets[2]};
+    FX_OPAQUE_TO_COMPILER(screen);
     v32 left = v32_splat(INT32_MAX), top = left, right = v32_splat(0), bottom = right;
     FX_EACH_V32(i, count) {
         fx_triangle_lanes t = fx_gather_triangles(screen, rows, i);

@@ -15,28 +15,43 @@ typedef struct axis {
     int size_bits; /* with one to spare: the texel's place has 32 less this bits of fraction */
 } axis;
 
-FX_INLINE v32 place_axis(axis a, v32 across, v32 size, v32 is_nearest, uint16_t *fraction)
+/* `offsets` picks each lane's level. `is_plain` promises a bilinear texture that repeats. */
+FX_INLINE void place_level(fx_taps *taps, const fx_layer *layer, const fx_level *levels,
+                           int uv_bits, const uint32_t *const uv[2], const uint32_t *lod_q8,
+                           const uint32_t *offsets, int first, int count, bool is_plain)
 {
-    int bits = 32 - a.size_bits;
-    v32 place = v32_mul(v32_shr_u(across, a.size_bits), size);
-    place = v32_select(is_nearest, place & (~0u << bits), place - (1u << (bits - 1)));
-    v32 is_before = v32_shr_s(place, 31);
-    place =
-        a.edge == FX_EDGE_REPEAT ? place + (v32_shl(size, bits) & is_before) : place & ~is_before;
-    v32_store_s16(fraction, v32_shr_s(v32_shl(place, a.size_bits), 16));
-    return v32_shr_u(place, bits);
-}
-
-FX_INLINE void place_level(fx_taps *taps, int at, const fx_level *levels, const uint32_t *offsets,
-                           const axis axes[2], const v32 across[2], v32 is_nearest)
-{
-    v32 level[4], texel[2];
-    v32_gather_rows(levels, offsets, level);
-    FX_UNROLL
-    for (int k = 0; k < 2; k++)
-        texel[k] = level[k] + place_axis(axes[k], across[k], level[2 + k], is_nearest,
-                                         taps->fraction_q16[k] + at);
-    v32_store(taps->texel + at, texel[0] | v32_shl(texel[1], 16));
+    const fx_texture *texture = layer->texture;
+    const axis axes[2] = {{is_plain ? FX_EDGE_REPEAT : texture->edge[0],
+                           fx_bit_length(2 * texture->levels[0].width - 1)},
+                          {is_plain ? FX_EDGE_REPEAT : texture->edge[1],
+                           fx_bit_length(2 * texture->levels[0].height - 1)}};
+    const v32 if_minified = v32_splat(layer->nearest_minified ? ~0u : 0);
+    const v32 if_magnified = v32_splat(layer->nearest_magnified ? ~0u : 0);
+    const uint32_t *const rows[2] = {uv[0], uv[1]};
+    FX_EACH_V32(i, count) {
+        v32 level[4], texel[2];
+        v32_gather_rows(levels, offsets + i, level);
+        FX_UNROLL
+        for (int k = 0; k < 2; k++) {
+            int bits = 32 - axes[k].size_bits;
+            v32 across = wrap(v32_load(rows[k] + i), uv_bits, axes[k].edge);
+            v32 exact = v32_mul(v32_shr_u(across, axes[k].size_bits), level[2 + k]);
+            v32 place = exact - (1u << (bits - 1));
+            if (!is_plain) {
+                v32 is_minified = v32_less_s(v32_splat(0), v32_load(lod_q8 + i));
+                place = v32_select(v32_select(is_minified, if_minified, if_magnified),
+                                   exact & (~0u << bits), place);
+            }
+            v32 is_before = v32_shr_s(place, 31);
+            place = axes[k].edge == FX_EDGE_REPEAT
+                        ? place + (v32_shl(level[2 + k], bits) & is_before)
+                        : place & ~is_before;
+            v32_store_s16(taps->fraction_q16[k] + first + i,
+                          v32_shr_s(v32_shl(place, axes[k].size_bits), 16));
+            texel[k] = level[k] + v32_shr_u(place, bits);
+        }
+        v32_store(taps->texel + first + i, texel[0] | v32_shl(texel[1], 16));
+    }
 }
 
 void fx_place_taps(fx_layer_taps *taps, const fx_layer *layer, int uv_bits,
@@ -53,19 +68,14 @@ void fx_place_taps(fx_layer_taps *taps, const fx_layer *layer, int uv_bits,
         if (blends_levels)
             v32_store_s16(taps->second_share_q15 + first + i, v32_shl(lod & 255, 7));
     }
-    const axis axes[2] = {{texture->edge[0], fx_bit_length(2 * texture->levels[0].width - 1)},
-                          {texture->edge[1], fx_bit_length(2 * texture->levels[0].height - 1)}};
-    const v32 if_minified = v32_splat(layer->nearest_minified ? ~0u : 0);
-    const v32 if_magnified = v32_splat(layer->nearest_magnified ? ~0u : 0);
-    FX_EACH_V32(i, count) {
-        v32 is_minified = v32_less_s(v32_splat(0), v32_load(lod_q8 + i));
-        v32 is_nearest = v32_select(is_minified, if_minified, if_magnified);
-        const v32 across[2] = {wrap(v32_load(uv[0] + i), uv_bits, axes[0].edge),
-                               wrap(v32_load(uv[1] + i), uv_bits, axes[1].edge)};
-        place_level(&taps->level[0], first + i, texture->levels, offsets + i, axes, across,
-                    is_nearest);
-        if (blends_levels)
-            place_level(&taps->level[1], first + i, texture->levels + 1, offsets + i, axes, across,
-                        is_nearest);
+    bool is_plain = texture->edge[0] == FX_EDGE_REPEAT && texture->edge[1] == FX_EDGE_REPEAT &&
+                    !layer->nearest_minified && !layer->nearest_magnified;
+    for (int l = 0; l <= blends_levels; l++) {
+        if (is_plain)
+            place_level(&taps->level[l], layer, texture->levels + l, uv_bits, uv, lod_q8, offsets,
+                        first, count, true);
+        else
+            place_level(&taps->level[l], layer, texture->levels + l, uv_bits, uv, lod_q8, offsets,
+                        first, count, false);
     }
 }

@@ -43,6 +43,7 @@ FX_INLINE void fetch_layer(fx_batch *batch, int index, int channel_count, int fi
     const fx_layer_taps *taps = &batch->taps[index];
     const int8_t *top = layer->texture->texels;
     const int8_t *bottom = top + (size_t)layer->texture->pitch * channel_count;
+    FX_OPAQUE_TO_COMPILER(bottom);
     const int count = batch->count;
     uint16_t *rows[8];
     FX_UNROLL
