@@ -166,6 +166,28 @@ typedef struct fx_shot {
 
 typedef struct fx_scene fx_scene;
 
+typedef enum fx_technique {
+    FX_TECHNIQUE_FILE, /* as the file has it: what the others are measured against */
+    FX_TECHNIQUE_SPRITE,
+    FX_TECHNIQUE_RIGID,
+    FX_TECHNIQUE_VERTEX,
+    FX_TECHNIQUE_MORPH,
+    FX_TECHNIQUE_SKINNED,
+    FX_TECHNIQUE_COUNT,
+} fx_technique;
+
+typedef enum fx_knob {
+    FX_KNOB_ANGLES,
+    FX_KNOB_SPRITE_FPS,
+    FX_KNOB_SPRITE_SIZE,
+    FX_KNOB_BAKE_RATE,
+    FX_KNOB_BITS,
+    FX_KNOB_TARGETS,
+    FX_KNOB_WEIGHTS,
+    FX_KNOB_DUAL_QUATERNION,
+    FX_KNOB_COUNT,
+} fx_knob;
+
 typedef struct fx_scene_desc {
     const char *path; /* a model or a scene file; required */
     fx_files files;   /* required */
@@ -173,6 +195,10 @@ typedef struct fx_scene_desc {
     bool keep_geometry; /* in floats too, which costs memory and lets clips be baked */
     int clip_path_count;
     const char *const *clip_paths; /* files whose clips are added, matched by joint name */
+
+    /* For a scene file: unless it is FX_TECHNIQUE_FILE, every model that can be plays this way. */
+    fx_technique technique;
+    int knobs[FX_KNOB_COUNT];
 } fx_scene_desc;
 
 typedef struct fx_clip_info {
@@ -192,9 +218,10 @@ typedef struct fx_scene_info {
     const char *const *target_names; /* of morph targets, each once; a number if it has none */
     int warning_count;
     const char *const *warnings; /* a line for each thing that is ignored or missing */
-    bool is_lone_model;          /* no camera or setting of its own: a viewer may add a floor */
-    bool moves;                  /* even with no clip playing */
-    double seconds;              /* after which that motion repeats; 0 if it never does */
+    bool is_scene_file;
+    bool is_lone_model; /* no camera or setting of its own: a viewer may add a floor */
+    bool moves;         /* even with no clip playing */
+    double seconds;     /* after which that motion repeats; 0 if it never does */
 } fx_scene_info;
 
 /* Returns NULL and fills `err`, naming the file and the cause. Keeps no pointer to `desc`. */
@@ -271,28 +298,6 @@ const fx_stats *fx_renderer_stats(const fx_renderer *renderer); /* of the last f
 
 #define FX_MAX_CROWD 10000
 #define FX_BAKE_MEMORY_LIMIT ((size_t)512 << 20)
-
-typedef enum fx_technique {
-    FX_TECHNIQUE_FILE, /* as the file has it: what the others are measured against */
-    FX_TECHNIQUE_SPRITE,
-    FX_TECHNIQUE_RIGID,
-    FX_TECHNIQUE_VERTEX,
-    FX_TECHNIQUE_MORPH,
-    FX_TECHNIQUE_SKINNED,
-    FX_TECHNIQUE_COUNT,
-} fx_technique;
-
-typedef enum fx_knob {
-    FX_KNOB_ANGLES,
-    FX_KNOB_SPRITE_FPS,
-    FX_KNOB_SPRITE_SIZE,
-    FX_KNOB_BAKE_RATE,
-    FX_KNOB_BITS,
-    FX_KNOB_TARGETS,
-    FX_KNOB_WEIGHTS,
-    FX_KNOB_DUAL_QUATERNION,
-    FX_KNOB_COUNT,
-} fx_knob;
 
 typedef struct fx_knob_info {
     const char *name, *meaning;

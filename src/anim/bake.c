@@ -1,7 +1,6 @@
 #include "anim/bake.h"
 
 #include "anim/channel.h"
-#include "scene/framing.h"
 #include "scene/vertices.h"
 
 #include <string.h>
@@ -85,12 +84,13 @@ static void describe(fx_bake *bake)
     info->technique = bake->recipe.technique;
     info->clip = bake->recipe.figure.clip;
     info->seconds = bake->take->seconds;
+    bake->outline = bake->take->outline;
     info->is_held = bake->take->is_held;
     for (int i = 0; i < FX_KNOB_COUNT; i++)
         if (fx_knob_get_info((fx_knob)i)->technique == info->technique)
             info->knobs[i] = bake->recipe.knobs[i];
-    memcpy(info->min, bake->take->bounds.min, sizeof info->min);
-    memcpy(info->max, bake->take->bounds.max, sizeof info->max);
+    memcpy(info->min, bake->take->outline.bounds.min, sizeof info->min);
+    memcpy(info->max, bake->take->outline.bounds.max, sizeof info->max);
 }
 
 static bool begin(fx_bake *bake, const fx_recipe *recipe, fx_error *err)
@@ -223,7 +223,7 @@ bool fx_bake_shape_piece(fx_bake *bake, int piece, fx_error *err)
 bool fx_bake_freeze_piece(fx_bake *bake, int part, const fx_instance *pose, fx_error *err)
 {
     double middle[3];
-    fx_box_sphere(&bake->take->bounds, middle);
+    fx_box_sphere(&bake->take->outline.bounds, middle);
     bake->instances[part].world = fx_affine_shift(middle);
     bake->pieces[part].part = part;
     return fx_freeze(fx_take_primitive(bake->take, part), pose, middle, &bake->study,

@@ -52,6 +52,7 @@ struct fx_bake {
     const fx_method *method;
     fx_recipe recipe; /* with every knob filled in */
     fx_bake_info info;
+    fx_profile outline;
     int step, step_count;
     bool has_failed;
 

@@ -4,7 +4,6 @@
 
 #include "anim/channel.h"
 #include "anim/key_poses.h"
-#include "scene/framing.h"
 #include "scene/vertices.h"
 
 enum { DEFAULT_TARGETS = 6, BYTES_A_TARGET_VERTEX = 64 /* in floats, and again in fixed point */ };
@@ -57,7 +56,7 @@ static bool add_targets(fx_bake *bake, const morph *data, int part)
     fx_arena *study = &bake->study;
     size_t count = (size_t)base->vertex_count;
     double middle[3];
-    fx_box_sphere(&bake->take->bounds, middle);
+    fx_box_sphere(&bake->take->outline.bounds, middle);
     base->target_count = data->keys.pose_count - 1;
     base->targets = FX_NEW(study, fx_morph_target, base->target_count);
     for (int i = 0; base->targets && i < base->target_count; i++) {

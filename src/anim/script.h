@@ -51,6 +51,7 @@ typedef struct fx_tint {
 typedef struct fx_technique_keys {
     int technique, angles, sprite_fps, sprite_size, bake_rate, bits, targets, weights;
     bool dual_quaternion;
+    bool is_imposed;  /* by the caller: where it does not apply, the model plays as it is */
     const char *file; /* and line, for messages */
     int line;
     fx_bake *bakes[2]; /* of the clip and the next; NULL: it plays as the file has it */
@@ -140,6 +141,8 @@ void fx_light_at(const fx_light_keys *keys, fx_instant when, fx_light *light);
 void fx_tint_at(const fx_tint *tint, fx_instant when, fx_material *material);
 
 /* ---- script_bakes.c */
+
+void fx_script_impose(fx_script *script, fx_technique technique, const int knobs[FX_KNOB_COUNT]);
 
 /* The model must still have its geometry. Free the bakes even if this fails. */
 bool fx_script_bake(fx_script *script, const fx_model *model, const fx_shape *const *shapes,

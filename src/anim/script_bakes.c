@@ -6,6 +6,25 @@
 
 #include <string.h>
 
+void fx_script_impose(fx_script *script, fx_technique technique, const int knobs[FX_KNOB_COUNT])
+{
+    for (int i = 0; i < script->actor_count; i++) {
+        fx_technique_keys *keys = script->actors[i].technique;
+        *keys = (fx_technique_keys){.technique = (int)technique,
+                                    .angles = knobs[FX_KNOB_ANGLES],
+                                    .sprite_fps = knobs[FX_KNOB_SPRITE_FPS],
+                                    .sprite_size = knobs[FX_KNOB_SPRITE_SIZE],
+                                    .bake_rate = knobs[FX_KNOB_BAKE_RATE],
+                                    .bits = knobs[FX_KNOB_BITS],
+                                    .targets = knobs[FX_KNOB_TARGETS],
+                                    .weights = knobs[FX_KNOB_WEIGHTS],
+                                    .dual_quaternion = knobs[FX_KNOB_DUAL_QUATERNION] != 0,
+                                    .is_imposed = true,
+                                    .file = keys->file,
+                                    .line = keys->line};
+    }
+}
+
 static fx_bake *bake_clip(const fx_actor *actor, int clip, fx_recipe recipe, fx_error *err)
 {
     const fx_player *player = &actor->player;
@@ -47,10 +66,13 @@ static bool bake_actor(fx_actor *actor, fx_recipe recipe, size_t *bytes, fx_erro
         if (keys->bakes[i] || clips[i] == FX_NONE)
             continue;
         recipe.memory_limit = *bytes < FX_BAKE_MEMORY_LIMIT ? FX_BAKE_MEMORY_LIMIT - *bytes : 1;
-        keys->bakes[i] = bake_clip(actor, clips[i], recipe, err);
-        if (!keys->bakes[i])
-            return fx_fail_in(err, "%s:%d: technique", keys->file, keys->line);
-        *bytes += keys->bakes[i]->info.bytes;
+        fx_error cause;
+        keys->bakes[i] = bake_clip(actor, clips[i], recipe, &cause);
+        if (keys->bakes[i])
+            *bytes += keys->bakes[i]->info.bytes;
+        else if (!keys->is_imposed || cause.status != FX_UNSUPPORTED)
+            return fx_fail(err, cause.status, "%s:%d: technique: %s", keys->file, keys->line,
+                           cause.message);
     }
     return true;
 }

@@ -3,7 +3,6 @@
  * it pops from one angle to the next, and its light and shade are painted on. */
 #include "anim/sprite.h"
 
-#include "scene/framing.h"
 #include "scene/rig.h"
 
 #include <string.h>
@@ -90,14 +89,14 @@ static void fit_points(sprite *s, const fx_points *points, double slopes[2])
 /* The pictures are taken from as far and as high as the camera that frames the figure. */
 static bool aim_camera(fx_bake *bake, sprite *s)
 {
-    fx_camera framing = fx_frame_box(&bake->take->bounds, 1);
+    fx_camera framing = fx_frame_profile(&bake->outline, 1);
     double away[3], slopes[2] = {1e-3, 1e-3};
     for (int i = 0; i < 3; i++)
         away[i] = framing.eye[i] - framing.target[i];
     memcpy(s->middle, framing.target, sizeof s->middle);
     s->distance = fx_normalize(away);
     s->rise = away[1];
-    s->ground = bake->take->bounds.min[1];
+    s->ground = bake->take->outline.bounds.min[1];
     for (int frame = 0; frame < bake->info.frames; frame++) {
         fx_arena_reset(&bake->scratch);
         fx_points points =

@@ -2,7 +2,6 @@
 #include "anim/sprite.h"
 
 #include "anim/channel.h"
-#include "scene/framing.h"
 #include "scene/vertices.h"
 
 #include <string.h>
@@ -72,7 +71,7 @@ static bool compare_sprite(const fx_bake *bake, double time, double phase, fx_ar
         fx_take_points(bake->take, fx_sprite_frame_time(bake, time), VERTEX_SAMPLES, arena);
     double turn = 2 * FX_PI * (phase - 0.5) / bake->info.knobs[FX_KNOB_ANGLES];
     double sine = fx_sin(turn), cosine = fx_cos(turn), middle[3];
-    fx_box_sphere(&bake->take->bounds, middle);
+    fx_box_sphere(&bake->take->outline.bounds, middle);
     for (int i = 0; want.at && i < shown.count; i++) {
         double x = shown.at[i][0] - middle[0], z = shown.at[i][2] - middle[2];
         double got[3] = {middle[0] + cosine * x + sine * z, shown.at[i][1],

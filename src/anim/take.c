@@ -1,9 +1,8 @@
 #include "anim/take.h"
 
-#include "scene/framing.h"
 #include "scene/vertices.h"
 
-enum { BOUNDS_POINTS = 12000, BOUNDS_SAMPLES = 24, PATH_POINTS = 512, PATH_KEYS = 65 };
+enum { BOUNDS_POINTS = 6000, BOUNDS_SAMPLES = 24, PATH_POINTS = 512, PATH_KEYS = 65 };
 
 bool fx_take_copy_puppet(const fx_take *take, fx_puppet *out, fx_arena *arena)
 {
@@ -102,18 +101,21 @@ static bool plan_hold(const fx_take *take, fx_arena *scratch, hold_keys *keys)
     return true;
 }
 
-static bool measure_bounds(fx_take *take, fx_arena *scratch)
+static bool measure_outline(fx_take *take, fx_arena *scratch)
 {
-    take->bounds = FX_EMPTY_BOX;
+    fx_points poses[BOUNDS_SAMPLES + 1];
+    take->outline = (fx_profile){.bounds = FX_EMPTY_BOX};
+    fx_arena_reset(scratch);
     for (int i = 0; i <= BOUNDS_SAMPLES; i++) {
-        fx_arena_reset(scratch);
-        fx_points points =
-            fx_take_points(take, take->seconds * i / BOUNDS_SAMPLES, BOUNDS_POINTS, scratch);
-        if (!points.at)
+        poses[i] = fx_take_points(take, take->seconds * i / BOUNDS_SAMPLES, BOUNDS_POINTS, scratch);
+        if (!poses[i].at)
             return false;
-        for (int p = 0; p < points.count; p++)
-            fx_box_add_point(&take->bounds, points.at[p]);
+        for (int p = 0; p < poses[i].count; p++)
+            fx_box_add_point(&take->outline.bounds, poses[i].at[p]);
     }
+    for (int i = 0; i <= BOUNDS_SAMPLES; i++)
+        for (int p = 0; p < poses[i].count; p++)
+            fx_profile_add_point(&take->outline, poses[i].at[p]);
     return true;
 }
 
@@ -172,7 +174,7 @@ static bool prepare(fx_take *take, const source *from, bool in_place, fx_arena *
             return false;
         survey(take);
     }
-    return measure_bounds(take, scratch) || fx_fail_memory(err);
+    return measure_outline(take, scratch) || fx_fail_memory(err);
 }
 
 bool fx_take_init(fx_take *take, const fx_figure *figure, const fx_shape *const *shapes,

@@ -5,13 +5,14 @@
 
 #include "anim/cast.h"
 #include "anim/puppet.h"
+#include "scene/framing.h"
 
 typedef struct fx_take {
     fx_puppet puppet;
     fx_cast cast;
     double seconds;
     int64_t vertex_count; /* of all the parts */
-    fx_box bounds;        /* over the clip */
+    fx_profile outline;   /* over the clip */
     bool is_held;         /* the clip travels, and that has been taken out */
     bool moves_nodes, moves_weights, has_skin;
 } fx_take;

@@ -4,7 +4,6 @@
 #include "anim/bake.h"
 
 #include "scene/frames.h"
-#include "scene/framing.h"
 #include "scene/vertices.h"
 
 enum { DEFAULT_RATE = 20, DEFAULT_BITS = 8, DEFAULT_MOST_VERTEX_FRAMES = 4000000 };
@@ -66,7 +65,7 @@ static bool record_node(fx_bake *bake, const fx_instance *parts, int first, int 
     fx_primitive *posed = FX_NEW(&bake->scratch, fx_primitive, end - first);
     fx_box box = FX_EMPTY_BOX;
     double middle[3];
-    fx_box_sphere(&bake->take->bounds, middle);
+    fx_box_sphere(&bake->take->outline.bounds, middle);
     for (int part = first; part < end; part++) {
         if (!posed || !fx_freeze(fx_take_primitive(bake->take, part), &parts[part], middle,
                                  &bake->scratch, &posed[part - first]))

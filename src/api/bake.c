@@ -11,6 +11,10 @@
 
 fx_bake *fx_bake_create(const fx_scene *scene, const fx_bake_desc *desc, fx_error *err)
 {
+    if (scene->script.scene) {
+        fx_fail(err, FX_BAD_ARGUMENT, "only a model can be baked on its own, and not a scene file");
+        return NULL;
+    }
     if (!scene->has_geometry) {
         fx_fail(err, FX_BAD_ARGUMENT, "baking needs a scene that was loaded with keep_geometry");
         return NULL;
@@ -46,14 +50,6 @@ fx_bake *fx_bake_create(const fx_scene *scene, const fx_bake_desc *desc, fx_erro
     return bake;
 }
 
-static fx_box bounds_of(const fx_bake *bake)
-{
-    fx_box box;
-    memcpy(box.min, bake->info.min, sizeof box.min);
-    memcpy(box.max, bake->info.max, sizeof box.max);
-    return box;
-}
-
 /* A crowd stands like the seeds of a sunflower, so that it is round at any size and no member
  * moves when another joins. This is how far out one stands. */
 static double distance_out(const fx_bake *bake, int member)
@@ -65,7 +61,7 @@ static double distance_out(const fx_bake *bake, int member)
 
 fx_box fx_crowd_bounds(const fx_bake *bake, int crowd)
 {
-    fx_box box = bounds_of(bake);
+    fx_box box = bake->outline.bounds;
     double reach = distance_out(bake, crowd > 1 ? crowd - 1 : 0);
     for (int i = 0; i < 3; i += 2) {
         box.min[i] -= reach;
@@ -100,6 +96,9 @@ bool fx_crowd_play(const fx_shot *shot, const fx_camera *camera, fx_arena *arena
 
 fx_camera fx_bake_camera(const fx_bake *bake, int crowd, double aspect)
 {
-    fx_box box = fx_crowd_bounds(bake, crowd);
-    return fx_frame_box(&box, aspect);
+    fx_profile outline = bake->outline;
+    outline.bounds = fx_crowd_bounds(bake, crowd);
+    for (int band = 0; band < FX_PROFILE_BANDS; band++)
+        outline.radii[band] += distance_out(bake, crowd > 1 ? crowd - 1 : 0);
+    return fx_frame_profile(&outline, aspect);
 }

@@ -62,10 +62,16 @@ static bool pose_scene(const fx_scene *scene, const fx_shot *shot, fx_arena *are
     return true;
 }
 
+/* A bake that is held in place, or is a crowd, takes other room than its clip does. */
+static bool is_staged(const fx_shot *shot)
+{
+    return shot->bake && (shot->crowd > 1 || shot->bake->recipe.in_place);
+}
+
 /* The room that the shot's clips take. It goes over smoothly from one to the other in a fade. */
 static fx_box extent_in(const fx_scene *scene, const fx_shot *shot)
 {
-    if (shot->bake && (shot->crowd > 1 || shot->bake->recipe.in_place))
+    if (is_staged(shot))
         return fx_crowd_bounds(shot->bake, shot->crowd);
     fx_box box = *fx_extent_of(&scene->extents, shot->clip);
     if (shot->fade > 0 && !fx_box_is_empty(&box)) {
@@ -78,13 +84,45 @@ static fx_box extent_in(const fx_scene *scene, const fx_shot *shot)
     return box;
 }
 
+static double reach_of(const fx_camera *camera)
+{
+    double away[3];
+    for (int i = 0; i < 3; i++)
+        away[i] = camera->eye[i] - camera->target[i];
+    return fx_normalize(away);
+}
+
+static fx_camera frame_clip(const fx_scene *scene, int clip, double aspect)
+{
+    fx_camera by_box = fx_frame_box(fx_extent_of(&scene->extents, clip), aspect);
+    if (!scene->has_outline || clip != scene->default_clip)
+        return by_box;
+    fx_camera by_outline = fx_frame_profile(&scene->outline, aspect);
+    return reach_of(&by_outline) < reach_of(&by_box) ? by_outline : by_box;
+}
+
+static fx_camera frame_shot(const fx_scene *scene, const fx_shot *shot, double aspect)
+{
+    if (is_staged(shot))
+        return fx_bake_camera(shot->bake, shot->crowd, aspect);
+    fx_camera camera = frame_clip(scene, shot->clip, aspect);
+    if (shot->fade > 0) {
+        fx_camera next = frame_clip(scene, shot->next_clip, aspect);
+        for (int i = 0; i < 3; i++) {
+            camera.eye[i] += shot->fade * (next.eye[i] - camera.eye[i]);
+            camera.target[i] += shot->fade * (next.target[i] - camera.target[i]);
+        }
+    }
+    return camera;
+}
+
 static fx_camera model_camera(const fx_scene *scene, const fx_shot *shot, double aspect,
                               const fx_pose *pose)
 {
     fx_box extent = extent_in(scene, shot);
     int node = scene->camera_node;
     if (node == FX_NONE)
-        return fx_frame_box(&extent, aspect);
+        return frame_shot(scene, shot, aspect);
     return fx_place_lens(&scene->model.lenses[scene->model.nodes[node].lens],
                          fx_pose_world(pose, node), &extent);
 }

@@ -2,7 +2,7 @@
 #include "api/scene.h"
 
 #include "anim/borrow.h"
-#include "anim/puppet.h"
+#include "anim/take.h"
 #include "base/jobs.h"
 #include "io/read.h"
 #include "io/script/read_scene.h"
@@ -78,6 +78,25 @@ static int first_camera_node(const fx_model *model)
     return best;
 }
 
+/* The clip that is seen first is worth a closer frame than the joints' boxes give. */
+static bool measure_outline(fx_scene *scene, fx_error *err)
+{
+    enum { MOST_NODES = 5000 };
+    const fx_model *model = &scene->model;
+    if (model->clip_count == 0 || model->node_count > MOST_NODES)
+        return true;
+    fx_figure figure = {
+        .model = model, .node_count = model->node_count, .clip = scene->default_clip};
+    fx_arena arena = {0};
+    fx_take take;
+    bool ok = fx_take_init(&take, &figure, scene->shapes, scene->surfaces, false, &arena, err);
+    scene->has_outline = ok && !fx_box_is_empty(&take.outline.bounds);
+    if (scene->has_outline)
+        scene->outline = take.outline;
+    fx_arena_free(&arena);
+    return ok;
+}
+
 static bool choose_look(fx_scene *scene, fx_error *err)
 {
     scene->look = scene->script.scene ? fx_script_look(&scene->script, 0) : fx_default_look(1);
@@ -146,6 +165,7 @@ static bool describe(fx_scene *scene, fx_error *err)
                             .warning_count = model->warning_count,
                             .warnings = model->warnings,
                             .is_lone_model = scene->camera_node == FX_NONE && !script->scene,
+                            .is_scene_file = script->scene != NULL,
                             .moves = script->changes,
                             .seconds = script->scene ? script->scene->length : 0};
     for (int i = 0; i < model->mesh_count; i++)
@@ -190,7 +210,8 @@ static bool prepare(fx_scene *scene, const fx_jobs *jobs, fx_error *err)
     bool frames_clips = scene->camera_node == FX_NONE && !scene->script.scene;
     if (!fx_extents_init(&scene->extents, &scene->cast, frames_clips, arena))
         return fx_fail_memory(err);
-    return fx_floor_create(&scene->floor, arena, err) && choose_look(scene, err) &&
+    return (!frames_clips || measure_outline(scene, err)) &&
+           fx_floor_create(&scene->floor, arena, err) && choose_look(scene, err) &&
            describe(scene, err);
 }
 
@@ -218,6 +239,8 @@ static bool load(fx_scene *scene, const fx_scene_desc *desc, fx_error *err)
         return false;
     if (!prepare(scene, &desc->jobs, err))
         return fx_fail_in(err, "%s", desc->path);
+    if (desc->technique != FX_TECHNIQUE_FILE)
+        fx_script_impose(&scene->script, desc->technique, desc->knobs);
     if (!fx_script_bake(&scene->script, &scene->model, scene->shapes, scene->surfaces, err))
         return false;
     scene->has_geometry = desc->keep_geometry;

@@ -4,6 +4,7 @@
 
 #include "anim/extent.h"
 #include "anim/script.h"
+#include "scene/framing.h"
 
 struct fx_scene {
     fx_model model; /* without its texels, and without its geometry unless that was to be kept */
@@ -16,6 +17,8 @@ struct fx_scene {
     fx_hierarchy hierarchy;
     fx_cast cast;
     fx_extents extents;
+    bool has_outline;
+    fx_profile outline; /* over the default clip */
     fx_instance floor;
     int camera_node; /* FX_NONE if there is none */
     int default_clip;

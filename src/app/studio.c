@@ -65,6 +65,8 @@ static fx_scene *load_scene(studio *s, const char *file, sources *read, fx_error
         append(list, sizeof list, "%s", asked->clip_files);
     desc.clip_path_count = split_paths(list, clip_paths, COUNT_OF(clip_paths));
     desc.clip_paths = clip_paths;
+    desc.technique = asked->technique;
+    memcpy(desc.knobs, asked->knobs, sizeof desc.knobs);
     desc.keep_geometry = studio_wants_bakes(asked);
     builtin_scene builtin;
     if (!file_exists(file) && builtin_scene_named(file, &builtin)) {

@@ -63,7 +63,8 @@ bool studio_animate(studio *s, fx_shot *shot, fx_error *err)
         shot->setting_count = set->morphs.count;
     }
     bool is_at_rest = shot->clip < 0 && set->scene->clip_count > 0;
-    if (shot->bake || set->compares || is_at_rest || !studio_wants_bakes(set))
+    bool is_baked = shot->bake || (set->scene->is_scene_file && !set->in_place && shot->crowd <= 1);
+    if (is_baked || set->compares || is_at_rest || !studio_wants_bakes(set))
         return true;
     if (!s->bake || fx_bake_get_info(s->bake)->clip != shot->clip) {
         fx_bake_desc desc = studio_bake_desc(s, set->technique, shot->clip);

@@ -1,8 +1,8 @@
 #include "scene/framing.h"
 
 #define FOV_DEGREES 32.0
-#define FILL 0.9 /* of the picture's width or height, by the box's corners */
-#define THIN 0.1 /* a box is a sheet if one side is under this share of both the others */
+#define FILL 0.96 /* of the picture's width or height, by a hull that is seldom filled */
+#define THIN 0.1  /* a box is a sheet if one side is under this share of both the others */
 
 fx_camera_axes fx_axes_of(const fx_camera *camera)
 {
@@ -42,28 +42,81 @@ static void choose_side(const double half[3], double toward_eye[3])
     fx_normalize(toward_eye);
 }
 
+/* A camera on its way back from a box's centre, until all that it is shown fits. */
+typedef struct framer {
+    fx_camera camera;
+    fx_camera_axes axes;
+    double centre[3], half[3];
+    double slopes[2], distance;
+} framer;
+
+static framer begin_framing(const fx_box *bounds, double aspect)
+{
+    double slope = FILL * fx_tan(FOV_DEGREES * FX_PI / 360);
+    framer f = {.camera = {.up = {0, 1, 0}, .fov_degrees = FOV_DEGREES},
+                .slopes = {slope * aspect, slope}};
+    f.distance = 1.2 * fx_box_sphere(bounds, f.centre);
+    for (int i = 0; i < 3; i++)
+        f.half[i] = fx_box_is_empty(bounds) ? 0 : bounds->max[i] - f.centre[i];
+    choose_side(f.half, f.camera.eye);
+    f.axes = fx_axes_of(&f.camera);
+    return f;
+}
+
+static void take_in(framer *f, const double offset[3])
+{
+    double needed = fx_max_real(fabs(fx_dot(offset, f->axes.right)) / f->slopes[0],
+                                fabs(fx_dot(offset, f->axes.up)) / f->slopes[1]);
+    f->distance = fx_max_real(f->distance, needed - fx_dot(offset, f->axes.forward));
+}
+
+static fx_camera end_framing(framer *f)
+{
+    for (int i = 0; i < 3; i++) {
+        f->camera.target[i] = f->centre[i];
+        f->camera.eye[i] = f->centre[i] - f->distance * f->axes.forward[i];
+    }
+    return f->camera;
+}
+
 fx_camera fx_frame_box(const fx_box *bounds, double aspect)
 {
-    double centre[3], half[3], radius = fx_box_sphere(bounds, centre);
-    for (int i = 0; i < 3; i++)
-        half[i] = fx_box_is_empty(bounds) ? 0 : bounds->max[i] - centre[i];
-    fx_camera camera = {.up = {0, 1, 0}, .fov_degrees = FOV_DEGREES};
-    choose_side(half, camera.eye);
-    fx_camera_axes axes = fx_axes_of(&camera);
-
-    double slope = FILL * fx_tan(FOV_DEGREES * FX_PI / 360), distance = 1.2 * radius;
+    framer f = begin_framing(bounds, aspect);
     for (int corner = 0; corner < 8; corner++) {
-        double p[3];
+        double offset[3];
         for (int i = 0; i < 3; i++)
-            p[i] = corner >> i & 1 ? half[i] : -half[i];
-        double reach = fx_max_real(fabs(fx_dot(p, axes.right)) / aspect, fabs(fx_dot(p, axes.up)));
-        distance = fx_max_real(distance, reach / slope - fx_dot(p, axes.forward));
+            offset[i] = corner >> i & 1 ? f.half[i] : -f.half[i];
+        take_in(&f, offset);
     }
-    for (int i = 0; i < 3; i++) {
-        camera.target[i] = centre[i];
-        camera.eye[i] = centre[i] - distance * axes.forward[i];
+    return end_framing(&f);
+}
+
+void fx_profile_add_point(fx_profile *profile, const double point[3])
+{
+    const fx_box *box = &profile->bounds;
+    double x = point[0] - (box->min[0] + box->max[0]) / 2;
+    double z = point[2] - (box->min[2] + box->max[2]) / 2;
+    double up = (point[1] - box->min[1]) / fx_max_real(box->max[1] - box->min[1], DBL_MIN);
+    double *radius =
+        &profile->radii[(int)fx_clamp_real(up * FX_PROFILE_BANDS, 0, FX_PROFILE_BANDS - 1)];
+    if (x * x + z * z > *radius * *radius)
+        *radius = sqrt(x * x + z * z);
+}
+
+fx_camera fx_frame_profile(const fx_profile *profile, double aspect)
+{
+    enum { SPOKES = 24 };
+    framer f = begin_framing(&profile->bounds, aspect);
+    for (int spoke = 0; spoke < SPOKES; spoke++) {
+        double x = fx_sin(2 * FX_PI * spoke / SPOKES), z = fx_cos(2 * FX_PI * spoke / SPOKES);
+        for (int band = 0; band < FX_PROFILE_BANDS; band++) {
+            double radius = profile->radii[band];
+            for (int edge = band; edge <= band + 1; edge++)
+                take_in(&f, (double[3]){radius * x, f.half[1] * (2.0 * edge / FX_PROFILE_BANDS - 1),
+                                        radius * z});
+        }
     }
-    return camera;
+    return end_framing(&f);
 }
 
 fx_camera fx_place_lens(const fx_lens *lens, const fx_affine *world, const fx_box *bounds)

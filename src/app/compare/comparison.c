@@ -35,6 +35,9 @@ bool comparison_open(comparison *c, studio *s, fx_error *err)
                       .width = has_size ? set->width : DEFAULT_WIDTH,
                       .height = has_size ? set->height : DEFAULT_HEIGHT};
     memcpy(c->knobs, set->knobs, sizeof c->knobs);
+    if (set->scene->is_scene_file)
+        return fx_fail(err, FX_BAD_INPUT, "%s: compare takes one animated model, not a scene file",
+                       s->file);
     if (set->scene->clip_count == 0)
         return fx_fail(err, FX_BAD_INPUT, "%s: it has no animation to compare", s->file);
     int clip = set->shot.clip;
