@@ -48,6 +48,11 @@ typedef struct fx_texture {
     bool wraps_by_mask;  /* it repeats both ways, and its sides are powers of two */
 } fx_texture;
 
+/* Two levels are blended over the middle 5/8 of the way from one to the next. Near a whole level
+ * one fetch then serves, and neighbouring regions agree on it. */
+#define FX_BLEND_MARGIN_Q8 48
+#define FX_BLEND_GAIN_Q8 410
+
 /* One fetch from one texture. */
 typedef struct fx_layer {
     const fx_texture *texture;

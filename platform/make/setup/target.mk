@@ -10,7 +10,9 @@ ISAS_i386 := $(if $(filter __clang__,$(MACROS)),,mmx) $(ISAS_x86_64)
 ISAS_aarch64 := $(if $(filter __AARCH64EL__,$(MACROS)),neon)
 ISAS_arm := $(if $(filter __ARMEL__,$(MACROS)),neon)
 ISAS_wasm := simd128
-ISAS := scalar $(ISAS_$(CPU))
+# On x86, SIMD=avx2 builds that set alone beside scalar: a smaller program, sooner.
+SIMD ?= $(ISAS_$(CPU))
+ISAS := scalar $(if $(filter x86_64 i386,$(CPU)),$(filter $(SIMD),$(ISAS_$(CPU))),$(ISAS_$(CPU)))
 
 # The compiler must put nothing in SSE registers of its own accord: see asm/mmx.h.
 ISA_FLAGS_mmx := -msse2 -mtune=pentium3 -mno-stv -fno-tree-vectorize -fno-optimize-sibling-calls \
@@ -27,6 +29,7 @@ isa_flags = -DFX_ISA=$(1) $(ISA_FLAGS_$(1))
 
 # One set of objects serves the program and the shared library, which cross builds do without.
 TARGET_CFLAGS := $(if $(CROSS),,-fPIC -fno-semantic-interposition)
+TARGET_CFLAGS += $(foreach isa,mmx $(ISAS_x86_64),-DFX_WITH_$(isa)=$(if $(filter $(isa),$(ISAS)),1,0))
 TARGET_LIBS := -pthread
 
 # The x87 rounds to 64 bits. For every other CPU's results, floats go to SSE and the x87 is held to

@@ -11,6 +11,12 @@
 extern const uint8_t fx_counting_bytes[128]; /* 0 to 63, twice */
 extern const uint32_t fx_counting_words[64];
 
+FX_INLINE void fx_prefetch_bytes(const void *first, size_t count)
+{
+    for (size_t i = 0; i < count; i += 64)
+        __builtin_prefetch((const void *)((uintptr_t)first + i)); /* NOLINT: it may pass the end */
+}
+
 FX_INLINE v32 v32_counting_from(int first)
 {
     return v32_load(fx_counting_words + first);

@@ -21,6 +21,8 @@ static void morph_positions(fx_cluster_vertices *vertices)
             if (!rows)
                 continue;
             const int16_t *offsets = rows + (size_t)axis * count;
+            if (draw->posed_bases) /* the normals' offsets are wanted next */
+                fx_prefetch_bytes(offsets + 3 * (size_t)count, (size_t)count * sizeof *offsets);
             v32 weight = v32_splat((uint32_t)draw->morphs[m].position_weight);
             FX_EACH_V32(i, count)
                 v32_store(sum + i,

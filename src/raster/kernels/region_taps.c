@@ -62,12 +62,18 @@ FX_INLINE bool fill_level(fx_batch *batch, fx_taps *taps, const fx_region *r,
     return true;
 }
 
-/* Within a region the share may reach 0 or 1, but the two levels stay the same. */
-FX_INLINE void fill_shares(fx_batch *batch, fx_layer_taps *taps, const fx_region *r, int share_q8)
+/* The second level's share in Q12, before it is held to [0, 1]. */
+FX_INLINE fx_slope share_across(const fx_region *r, int32_t lod_q8)
 {
-    const fx_lane_ramp ramp = {v16_splat(share_q8 << 4),
-                               {v16_splat(-r->depth_change_q15[0] * LEVELS_PER_DEPTH_Q12 >> 15),
-                                v16_splat(-r->depth_change_q15[1] * LEVELS_PER_DEPTH_Q12 >> 15)}};
+    const int gain = -(LEVELS_PER_DEPTH_Q12 * FX_BLEND_GAIN_Q8 >> 8);
+    return (fx_slope){((lod_q8 & 255) - FX_BLEND_MARGIN_Q8) * FX_BLEND_GAIN_Q8 >> 4,
+                      {r->depth_change_q15[0] * gain >> 15, r->depth_change_q15[1] * gain >> 15}};
+}
+
+FX_INLINE void fill_shares(fx_batch *batch, fx_layer_taps *taps, const fx_region *r, fx_slope share)
+{
+    const fx_lane_ramp ramp = {v16_splat((int)share.at),
+                               {v16_splat((int)share.per[0]), v16_splat((int)share.per[1])}};
     FX_EACH_REGION_V16(i, r)
         v16_store(taps->second_share_q15 + i,
                   v16_shl(v16_clamp_s(fx_lane_ramp_at(&ramp, batch, i), 0, 4095), 3));
@@ -118,16 +124,25 @@ void fx_fill_region_taps(fx_batch *batch, int layer_index, const fx_region *r,
     bool is_nearest = lod_q8 > 0 ? layer->nearest_minified : layer->nearest_magnified;
     int32_t chosen =
         fx_clamp(lod_q8 + (layer->blends_levels ? 0 : 128), 0, (texture->level_count - 1) * 256);
-    int share_q8 = layer->blends_levels ? chosen & 255 : 0;
-    for (int l = 0; l <= (share_q8 > 0); l++) {
-        if (!fill_level(batch, &taps->level[l], r, texture, &texture->levels[(chosen >> 8) + l],
-                        uv_q32, is_nearest)) {
+    int level = chosen >> 8;
+    bool has_two = layer->blends_levels && (chosen & 255);
+    fx_slope share = {0};
+    if (has_two) {
+        share = share_across(r, chosen);
+        int64_t reach = (fx_abs64(share.per[0]) * r->reach[0] >> r->span_bits[0]) +
+                        (fx_abs64(share.per[1]) * r->reach[1] >> r->span_bits[1]);
+        level += share.at - reach >= 4096;
+        has_two = share.at + reach > 0 && share.at - reach < 4096;
+    }
+    for (int l = 0; l <= has_two; l++) {
+        if (!fill_level(batch, &taps->level[l], r, texture, &texture->levels[level + l], uv_q32,
+                        is_nearest)) {
             fill_each_lane(batch, layer_index, r, uv_q32, lod_q8);
             return;
         }
     }
-    if (share_q8) {
-        fill_shares(batch, taps, r, share_q8);
+    if (has_two) {
+        fill_shares(batch, taps, r, share);
     } else if (layer->blends_levels) {
         v16_fill(taps->second_share_q15 + r->first, 0, r->count);
         v32_fill(taps->level[1].texel + r->first, 0, r->count);

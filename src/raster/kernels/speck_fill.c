@@ -153,9 +153,13 @@ static void fill_batch(fx_tile *tile, int count)
         v32_store_s16(batch->slot + i, v32_load(specks->code + i) % FX_SLOTS);
     speck_work work;
     unpack(&work, tile, batch, padded);
+    const fx_basis *bases = draw->posed_bases ? draw->posed_bases : draw->geometry->bases;
+    for (int i = 0; batch->needs_basis && i < count; i += 2)
+        __builtin_prefetch((const char *)bases + work.offset[1][0][i]);
     if (batch->needs_depth)
         fill_nearness(tile, batch, count);
-    const fx_basis *bases = draw->posed_bases ? draw->posed_bases : draw->geometry->bases;
+    for (int i = 0; i < batch->layer_count; i++)
+        fill_taps(&work, batch, i, count);
     if (batch->needs_basis && fx_is_mapped(draw->finish, FX_CHANNEL_NORMAL))
         mix_vertices(&work, bases, true, 7, true, batch->basis, count);
     else if (batch->needs_basis)
@@ -163,8 +167,6 @@ static void fill_batch(fx_tile *tile, int count)
     if (draw->geometry->colors_q14)
         mix_vertices(&work, draw->geometry->colors_q14, false, 4, false, batch->vertex_color_q14,
                      count);
-    for (int i = 0; i < batch->layer_count; i++)
-        fill_taps(&work, batch, i, count);
     fx_add_packed_span(batch, 0, count);
     batch->count = count;
 }

@@ -170,6 +170,7 @@ static void list_specks(const run_setup *s, int count, const int window[2],
 void fx_make_specks(fx_binner *binner, const fx_cluster_vertices *vertices, const uint32_t *corners,
                     int count)
 {
+    fx_prefetch_bytes(binner->arena->next, 32 * (size_t)count); /* about what the run will take */
     run_setup s;
     fx_rect pixels = set_up_edges(&s, vertices->screen, corners, count);
     int window[2];

@@ -66,7 +66,9 @@ void fx_place_taps(fx_layer_taps *taps, const fx_layer *layer, int uv_bits,
         lod = v32_min_s(v32_max_s(lod, v32_splat(0)), last_level);
         v32_store(offsets + i, v32_shl(v32_shr_u(lod, 8), 4));
         if (blends_levels)
-            v32_store_s16(taps->second_share_q15 + first + i, v32_shl(lod & 255, 7));
+            v32_store_s16(taps->second_share_q15 + first + i,
+                          v32_mul_short(v32_max_s((lod & 255) - FX_BLEND_MARGIN_Q8, v32_splat(0)),
+                                        v32_splat(FX_BLEND_GAIN_Q8 / 2)));
     }
     bool is_plain = texture->edge[0] == FX_EDGE_REPEAT && texture->edge[1] == FX_EDGE_REPEAT &&
                     !layer->nearest_minified && !layer->nearest_magnified;

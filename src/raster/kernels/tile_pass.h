@@ -100,12 +100,6 @@ FX_INLINE void fx_add_packed_span(fx_batch *batch, int first, int count)
     batch->spans[batch->span_count - 1].count += (uint16_t)count;
 }
 
-FX_INLINE void fx_prefetch_bytes(const void *first, size_t count)
-{
-    for (size_t i = 0; i < count; i += 64)
-        __builtin_prefetch((const char *)first + i);
-}
-
 FX_INLINE v16 v16_slot_x(v16 slot)
 {
     return (slot & 7) | (v16_shr_u(slot, 3) & 56);
