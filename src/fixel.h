@@ -17,6 +17,7 @@ extern "C" {
 #define FX_VERSION "0.1.0"
 #define FX_MAX_PICTURE_SIDE 8192
 #define FX_MAX_THREADS 64
+#define FX_MAX_SAMPLES 64
 
 /* ---- Errors */
 

@@ -101,7 +101,7 @@ const option_def options[] = {
     {"fog-color", "RRGGBB", OPTIONS_LOOK, &option_fog_color, LOOK(fog.color),
      .help = "or linear R,G,B (default: the background's)", .max = 1e12},
     {"aa", "N", OPTIONS_LOOK, &option_int, LOOK(samples),
-     .help = "anti-aliasing, with N samples a pixel; 1 is off", .max = 16},
+     .help = "anti-aliasing, with N samples a pixel; 1 is off", .max = FX_MAX_SAMPLES},
 
     {"isa", "NAME", OPTIONS_MACHINE, &option_isa, AT(isa),
      .help = "the instruction set (default: the best at hand)"},

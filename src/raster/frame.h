@@ -61,6 +61,7 @@ typedef struct fx_draw {
     bool is_mirrored;         /* front faces are clockwise */
     bool sorts_triangles;     /* blended: far ones first, in place of the file's order */
     uint32_t emission_q16[3]; /* exposed */
+    int sharpening_q8;        /* taken from every mip level */
     int source;               /* for inspection: the instance's number */
 
     fx_to_clip to_clip;
@@ -134,6 +135,17 @@ typedef struct fx_pass {
     const fx_hdr_image *image; /* NULL: it draws to the target */
 } fx_pass;
 
+#define FX_MAX_GLOW_LEVELS 12
+
+typedef struct fx_post {
+    bool is_filmic, dithers;
+    int glow_level_count; /* 0: no bloom */
+    uint16_t glow_weight_q16[FX_MAX_GLOW_LEVELS];
+    /* An anti-aliased picture is drawn as several frames in a row, and the last fills the target.
+     */
+    int exposure, exposure_count;
+} fx_post;
+
 typedef struct fx_frame {
     int pass_count;
     const fx_pass *passes; /* in order; the last, and no other, draws to the target */
@@ -141,6 +153,7 @@ typedef struct fx_frame {
     bool shows_depth;      /* in place of colour: white at `shown_depth[0]`, dark at [1] */
     int32_t shown_depth[2];
     bool keeps_highlights; /* shaded colour may pass FX_WHITE */
+    fx_post post;
 } fx_frame;
 
 #endif

@@ -21,7 +21,8 @@ struct fx_pipeline {
     fx_clock clock;
     void *worker_memory;
     worker *workers;
-    fx_arena frame_memory;
+    fx_arena frame_memory, picture_memory; /* the second lasts for all of a picture's exposures */
+    fx_film film;
 };
 
 typedef struct cluster_place {
@@ -76,6 +77,7 @@ void fx_pipeline_destroy(fx_pipeline *pipeline)
         fx_arena_free(&pipeline->workers[t].tile.arena);
     }
     fx_arena_free(&pipeline->frame_memory);
+    fx_arena_free(&pipeline->picture_memory);
     free(pipeline->worker_memory);
     free(pipeline);
 }
@@ -186,6 +188,33 @@ static bool draw_pass(fx_pipeline *pipeline, const fx_pass *pass)
     return true;
 }
 
+static void run_glow_job(void *arg, int channel, int thread)
+{
+    fx_pipeline *pipeline = arg;
+    fx_tile *tile = &pipeline->workers[thread].tile;
+    start_clock(tile);
+    pipeline->kernels.spread_glow(&pipeline->film, channel);
+    fx_tile_lap(tile, FX_STAGE_POST);
+}
+
+static void run_develop_job(void *arg, int index, int thread)
+{
+    fx_pipeline *pipeline = arg;
+    fx_tile *tile = &pipeline->workers[thread].tile;
+    start_clock(tile);
+    pipeline->kernels.develop_tile(tile->frame, &pipeline->film, index);
+    fx_tile_lap(tile, FX_STAGE_POST);
+}
+
+static void develop_film(fx_pipeline *pipeline)
+{
+    fx_film *film = &pipeline->film;
+    film->glows = memchr(film->contents, FX_TILE_BRIGHT, (size_t)film->tile_count);
+    if (film->glows)
+        fx_parallel_for(&pipeline->jobs, 3, run_glow_job, pipeline);
+    fx_parallel_for(&pipeline->jobs, film->tile_count, run_develop_job, pipeline);
+}
+
 bool fx_pipeline_draw(fx_pipeline *pipeline, const fx_frame *frame, const fx_target *target,
                       fx_stats *stats, fx_error *err)
 {
@@ -196,13 +225,19 @@ bool fx_pipeline_draw(fx_pipeline *pipeline, const fx_frame *frame, const fx_tar
         memset(tile->nanoseconds, 0, sizeof tile->nanoseconds);
         tile->frame = frame;
         tile->target = target;
+        tile->film = &pipeline->film;
         tile->clock = pipeline->workers[t].vertices.clock = pipeline->clock;
         pipeline->workers[t].vertices.deform_nanoseconds = 0;
         tile->failed = false;
     }
+    if (!fx_load_film(&pipeline->film, &frame->post, target, &pipeline->frame_memory,
+                      &pipeline->picture_memory))
+        return fx_fail_memory(err);
     for (int i = 0; i < frame->pass_count; i++)
         if (!draw_pass(pipeline, &frame->passes[i]))
             return fx_fail_memory(err);
+    if (pipeline->film.tiles)
+        develop_film(pipeline);
     for (int t = 0; t < threads; t++) {
         const fx_tile *tile = &pipeline->workers[t].tile;
         if (tile->failed)

@@ -6,6 +6,7 @@
 #define FX_RASTER_TILE_H
 
 #include "raster/batch.h"
+#include "raster/film.h"
 
 #define FX_BLOCKS 64
 #define FX_SLOTS 4096
@@ -50,6 +51,7 @@ typedef struct fx_tile {
     const fx_frame *frame;
     const fx_pass *pass;
     const fx_target *target;
+    const fx_film *film;
     const fx_view_bins *bins;
     const fx_viewpoint *view;
     int left, top; /* in pixels */

@@ -2,6 +2,7 @@
 #include "scene/describe.h"
 
 #include "base/fixed.h"
+#include "scene/describe_post.h"
 #include "scene/shape.h"
 #include "scene/surface.h"
 
@@ -189,6 +190,7 @@ bool fx_describe_draw(const fx_describer *d, const fx_placed_instance *placed, f
         .is_mirrored =
             fx_affine_determinant(&instance->world) * fx_affine_determinant(&placed->to_view) < 0,
         .sorts_triangles = !shape->is_flat,
+        .sharpening_q8 = fx_sharpening_q8(d->look),
         .source = (int)(instance - d->snapshot->instances),
     };
     for (int c = 0; c < 3; c++)

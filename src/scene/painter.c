@@ -2,6 +2,7 @@
 
 #include "raster/pipeline.h"
 #include "scene/describe.h"
+#include "scene/describe_post.h"
 
 struct fx_painter {
     fx_pipeline *pipeline;
@@ -52,6 +53,8 @@ static bool check_request(const fx_look *look, const fx_target *target, fx_error
         return fx_fail(err, FX_BAD_ARGUMENT, "there is no view %d", (int)look->view);
     if (!(look->exposure >= 0 && look->exposure <= FLT_MAX))
         return fx_fail(err, FX_BAD_ARGUMENT, "the exposure must be a number, and not negative");
+    if (look->samples < 0 || look->samples > FX_MAX_SAMPLES)
+        return fx_fail(err, FX_BAD_ARGUMENT, "a pixel may have up to %d samples", FX_MAX_SAMPLES);
     return true;
 }
 
@@ -60,21 +63,25 @@ static uint64_t now(const fx_painter *painter)
     return painter->clock.nanoseconds ? painter->clock.nanoseconds(painter->clock.user) : 0;
 }
 
-bool fx_paint(fx_painter *painter, const fx_snapshot *snapshot, const fx_camera *camera,
-              const fx_look *look, const fx_target *target, fx_stats *stats, fx_error *err)
+static bool expose(fx_painter *painter, const fx_snapshot *snapshot, const fx_camera *camera,
+                   const fx_look *look, const fx_post *post, const fx_target *target,
+                   fx_stats *stats, fx_error *err)
 {
     uint64_t start = now(painter);
     fx_arena_reset(&painter->frame_memory);
     fx_describer d = {
         .camera = camera, .look = look, .snapshot = snapshot, .arena = &painter->frame_memory};
-    if (!check_request(look, target, err) ||
-        !fx_optics_init(&d.optics, camera, target->width, target->height, NULL, err))
+    double shift[2];
+    fx_exposure_shift(post, shift);
+    if (!fx_optics_init(&d.optics, camera, target->width, target->height, shift, err))
         return false;
     fx_pass pass = {0};
     fx_frame frame = {.pass_count = 1,
                       .passes = &pass,
                       .background = look->background,
-                      .shows_depth = look->view == FX_VIEW_DEPTH};
+                      .shows_depth = look->view == FX_VIEW_DEPTH,
+                      .keeps_highlights = post->is_filmic || post->glow_level_count,
+                      .post = *post};
     if (!fx_describe_view(&d, &pass.view))
         return fx_fail_memory(err);
     frame.shown_depth[0] = fx_optics_depth(&d.optics, fx_max_real(d.nearest, d.farthest / 64));
@@ -85,4 +92,16 @@ bool fx_paint(fx_painter *painter, const fx_snapshot *snapshot, const fx_camera 
             fx_shape_triangle_count(snapshot->instances[pass.view.draws[i].source].shape);
     stats->nanoseconds[FX_STAGE_SCENE] += now(painter) - start;
     return fx_pipeline_draw(painter->pipeline, &frame, target, stats, err);
+}
+
+bool fx_paint(fx_painter *painter, const fx_snapshot *snapshot, const fx_camera *camera,
+              const fx_look *look, const fx_target *target, fx_stats *stats, fx_error *err)
+{
+    if (!check_request(look, target, err))
+        return false;
+    fx_post post = fx_describe_post(look, target->height);
+    for (; post.exposure < post.exposure_count; post.exposure++)
+        if (!expose(painter, snapshot, camera, look, &post, target, stats, err))
+            return false;
+    return true;
 }

@@ -1,5 +1,6 @@
-/* Takes a finished tile to the caller's pixels. */
-#include "raster/kernels/tile_pass.h"
+/* Takes a finished tile to where its pass wants it: an image, the film or the caller's pixels. */
+#include "raster/kernels/glow.h"
+#include "raster/kernels/tone.h"
 
 /* Equal ratios of distance get equal steps of grey. */
 void fx_show_depth(fx_tile *tile)
@@ -18,12 +19,6 @@ void fx_show_depth(fx_tile *tile)
     }
 }
 
-FX_INLINE v16 load_level(const fx_tile *tile, int c, int slot)
-{
-    v16 color = v16_min_s(v16_load(tile->color[c] + slot), v16_splat(FX_WHITE));
-    return color + v16_splat(8); /* 16 times the level, and its remainder */
-}
-
 static void store_in_image(const fx_tile *tile, const fx_hdr_image *image)
 {
     for (uint32_t slot = 0; slot < FX_SLOTS; slot++) {
@@ -36,24 +31,36 @@ static void store_in_image(const fx_tile *tile, const fx_hdr_image *image)
     }
 }
 
-void fx_present_tile(const fx_tile *tile)
+static void spare_background(fx_tile *tile)
 {
-    if (tile->pass->image) {
-        store_in_image(tile, tile->pass->image);
-        return;
-    }
+    const v32 least_drawn = v32_splat((uint32_t)tile->view->far_depth + 1);
+    _Alignas(64) uint16_t is_bare[FX_SLOTS];
+    FX_EACH_V32(i, FX_SLOTS)
+        v32_store_s16(is_bare + i, v32_less_s(v32_load(tile->depth + i), least_drawn));
+    FX_EACH_V16(i, FX_SLOTS)
+        v16_store(tile->color[0] + i,
+                  v16_load(tile->color[0] + i) | (v16_load(is_bare + i) & FX_TONE_SPARED));
+}
+
+FX_INLINE void store_in_target(const fx_tile *tile, fx_tone_mode mode)
+{
     const fx_target *target = tile->target;
+    const uint16_t *dither = tile->film->block_dither;
     const ptrdiff_t pitch = target->pitch;
     const int width = fx_min(target->width - tile->left, FX_TILE);
     const int height = fx_min(target->height - tile->top, FX_TILE);
     for (int top = 0; top < height; top += 8) {
         _Alignas(64) uint32_t pixels[8 * 64];
-        FX_EACH_V16(i, (width + 7) / 8 * 64) {
-            int slot = top * 64 + i;
-            v16 green_blue = (v16)(v16_shl(load_level(tile, 1, slot), 4) & 0xff00) |
-                             v16_shr_u(load_level(tile, 2, slot), 4);
-            v16_store_pairs(pixels + i, green_blue,
-                            v16_shr_u(load_level(tile, 0, slot), 4) | 0xff00);
+        for (int block = 0; block < (width + 7) / 8 * 64; block += 64) {
+            FX_EACH_V16(i, 64) {
+                v16 color[3];
+                FX_UNROLL
+                for (int c = 0; c < 3; c++)
+                    color[c] = v16_load(tile->color[c] + (ptrdiff_t)top * 64 + block + i);
+                v16 is_spared = v16_take_spared(color, mode);
+                v16_tone_map(color, mode, is_spared);
+                v16_store_pixels(pixels + block + i, color, v16_load(dither + i));
+            }
         }
         for (ptrdiff_t y = 0; y < fx_min(height - top, 8); y++) {
             uint32_t *row = target->pixels + (tile->top + top + y) * pitch + tile->left;
@@ -64,4 +71,60 @@ void fx_present_tile(const fx_tile *tile)
                 memcpy(row + x, pixels + x * 8 + y * 8, (size_t)(width - x) * sizeof *row);
         }
     }
+}
+
+/* Whether the tile is all of one colour, as where there is only background. */
+static bool is_blank(const fx_tile *tile, int width, int height)
+{
+    for (int c = 0; c < 3; c++) {
+        const v16 first = v16_splat(tile->color[c][0]);
+        for (ptrdiff_t top = 0; top < height; top += 8) {
+            v16 changes = v16_splat(0);
+            FX_EACH_V16(i, (width + 7) / 8 * 64)
+                changes |= v16_load(tile->color[c] + top * 64 + i) ^ first;
+            if (v16_any(~v16_equal(changes, v16_splat(0))))
+                return false;
+        }
+    }
+    return true;
+}
+
+static void store_on_film(const fx_tile *tile, bool is_bright)
+{
+    const fx_film *film = tile->film;
+    const int index = tile->top / FX_TILE * film->tiles_across + tile->left / FX_TILE;
+    const int width = fx_min(tile->target->width - tile->left, FX_TILE);
+    int height = fx_min(tile->target->height - tile->top, FX_TILE);
+    film->contents[index] = is_bright ? FX_TILE_BRIGHT : FX_TILE_DIM;
+    if (!is_bright && is_blank(tile, width, height)) {
+        film->contents[index] = FX_TILE_BLANK;
+        height = 1;
+    }
+    for (int c = 0; c < 3; c++) {
+        for (ptrdiff_t y = 0; y < height; y++) {
+            const uint16_t *from = tile->color[c] + y / 8 * 512 + y % 8 * 8;
+            uint16_t *row = film->tiles[index].color[c][y];
+            FX_UNROLL
+            for (ptrdiff_t x = 0; x < FX_TILE; x += 8)
+                memcpy(row + x, from + x * 8, 8 * sizeof *row);
+        }
+    }
+}
+
+void fx_present_tile(fx_tile *tile)
+{
+    if (tile->pass->image) {
+        store_in_image(tile, tile->pass->image);
+        return;
+    }
+    const fx_tone_mode mode = fx_tone_mode_of(tile->frame);
+    bool is_bright = tile->frame->post.glow_level_count && fx_gather_glow(tile, tile->film->glow);
+    if (mode == FX_TONE_CURVE_UNLESS_SPARED)
+        spare_background(tile);
+    if (tile->film->tiles)
+        store_on_film(tile, is_bright);
+    else if (mode == FX_TONE_CLAMP)
+        store_in_target(tile, FX_TONE_CLAMP);
+    else
+        store_in_target(tile, mode);
 }

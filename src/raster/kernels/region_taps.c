@@ -120,7 +120,7 @@ void fx_fill_region_taps(fx_batch *batch, int layer_index, const fx_region *r,
     const fx_layer *layer = &batch->draw->finish->layers[layer_index];
     const fx_texture *texture = layer->texture;
     fx_layer_taps *taps = &batch->taps[layer_index];
-    int32_t lod_q8 = footprint_q8(texture->levels, uv_q32);
+    int32_t lod_q8 = footprint_q8(texture->levels, uv_q32) - batch->draw->sharpening_q8;
     bool is_nearest = lod_q8 > 0 ? layer->nearest_minified : layer->nearest_magnified;
     int32_t chosen =
         fx_clamp(lod_q8 + (layer->blends_levels ? 0 : 128), 0, (texture->level_count - 1) * 256);

@@ -130,7 +130,8 @@ static void fill_taps(const speck_work *w, fx_batch *batch, int index, int count
                                1);
     }
     /* A straight line between powers of two lies 11/256 below the logarithm, on average. */
-    const uint32_t bias = (uint32_t)(fx_log2_q8(longest) + (30 - 13 - difference_bits) * 256 + 11);
+    const uint32_t bias = (uint32_t)(fx_log2_q8(longest) + (30 - 13 - difference_bits) * 256 + 11 -
+                                     batch->draw->sharpening_q8);
     FX_EACH_V32(i, count) {
         v32 slope = v32_load(lod + i), zeros = v32_leading_zeros(slope);
         v32_store(lod + i, v32_shl(v32_load(w->weights_shift + i) - zeros, 8) +

@@ -78,7 +78,7 @@ void fx_color_lit(const fx_tile *tile, fx_batch *batch);
 /* ---- Output */
 
 void fx_show_depth(fx_tile *tile);
-void fx_present_tile(const fx_tile *tile);
+void fx_present_tile(fx_tile *tile);
 
 /* The mask of the lanes of a block that start at `place`. */
 FX_INLINE v16 v16_mask_at(uint64_t mask, int place)
