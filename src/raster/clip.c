@@ -1,8 +1,10 @@
-/* Clips the few primitives that cross the near plane or the guard band, and widens lines and
- * points into triangles. New corners carry weights, not attributes: shading mixes those later. */
+/* Clips the few primitives that cross the near plane, the guard band or a plane of their draw's,
+ * and widens lines and points into triangles. New corners carry weights, not attributes: shading
+ * mixes those later. */
 #include "raster/bins.h"
 
-enum { PLANE_COUNT = 5, MOST_CORNERS = 2 * (3 + PLANE_COUNT), ONE_Q30 = 1 << 30 };
+enum { PLANE_COUNT = 5, ONE_Q30 = 1 << 30 }; /* a draw's own planes are numbered after those */
+enum { MOST_CORNERS = 2 * (3 + PLANE_COUNT + FX_MAX_DRAW_PLANES) };
 
 typedef struct corner {
     int32_t clip[3];
@@ -18,6 +20,11 @@ FX_INLINE int32_t divisor_of(const fx_draw *draw, const int32_t clip[3])
 /* Not negative on the side that is kept. */
 FX_INLINE int64_t distance_to(int plane, const fx_draw *draw, const int32_t clip[3])
 {
+    if (plane >= PLANE_COUNT) {
+        const fx_clip_plane *own = &draw->planes[plane - PLANE_COUNT];
+        int64_t sum = fx_dot2_wrapping(own->normal[0], clip[0], own->normal[1], clip[1]);
+        return ((sum + (int64_t)own->normal[2] * clip[2]) >> 32) + own->offset;
+    }
     if (plane == 0)
         return (int64_t)clip[2] - draw->near;
     int64_t across = clip[plane & 1];
@@ -31,6 +38,10 @@ FX_INLINE unsigned planes_outside(const fx_cluster_vertices *vertices, uint32_t 
     FX_UNROLL
     for (int plane = 0; plane < PLANE_COUNT; plane++)
         planes |= (unsigned)(distance_to(plane, vertices->draw, clip) < 0) << plane;
+    for (int own = 0; own < vertices->draw->plane_count; own++)
+        if (distance_to(PLANE_COUNT + own, vertices->draw, clip) <
+            vertices->draw->planes[own].thickness)
+            planes |= 1u << (PLANE_COUNT + own);
     return planes;
 }
 
@@ -134,7 +145,7 @@ static void clip_and_bin(fx_binner *binner, const fx_cluster_vertices *vertices,
                               {k == 1 ? ONE_Q30 : 0, k == 2 ? ONE_Q30 : 0},
                               vertices->screen[v]};
     }
-    for (int plane = 0; plane < PLANE_COUNT; plane++) {
+    for (int plane = 0; outside_any >> plane; plane++) {
         if (!(outside_any >> plane & 1))
             continue;
         corner *clipped = polygons[polygon == polygons[0]];

@@ -52,6 +52,14 @@ typedef struct fx_frame_mix {
     uint16_t direction_span_q14;  /* likewise, from -1 */
 } fx_frame_mix;
 
+/* In clip space, a height is (normal . p) / 2^32 + offset. What is below 0 is cut off, and a
+ * primitive that nowhere reaches `thickness` is dropped. */
+typedef struct fx_clip_plane {
+    int32_t normal[3], offset, thickness;
+} fx_clip_plane;
+
+#define FX_MAX_DRAW_PLANES 3
+
 typedef enum fx_shading { FX_SHADE_LIT, FX_SHADE_UNLIT, FX_SHADE_NORMAL } fx_shading;
 
 typedef struct fx_draw {
@@ -68,6 +76,8 @@ typedef struct fx_draw {
     int32_t near;             /* a lesser distance is clipped */
     int32_t parallel_divisor; /* 0 in perspective */
     int depth_bits;           /* in perspective, depth is 2^(30 + depth_bits) / distance */
+    int plane_count;          /* that may cross it */
+    const fx_clip_plane *planes;
 
     /* A mesh that is only turned and scaled evenly is shaded in its own space, and `turn` acts on
      * each pixel's normal. For any other, the geometry pass fills `posed_bases` in view space. */

@@ -39,6 +39,10 @@ fx_affine fx_centred_stretch(const fx_instance *instance, int index);
 double fx_dual_unit(const fx_instance *instance);
 const fx_dual_joint *fx_describe_duals(const fx_instance *instance, double unit, fx_arena *arena);
 
+/* In describe_planes.c. `scales` take view space to the draw's clip space. */
+void fx_describe_planes(const fx_describer *describer, const fx_placed_instance *placed,
+                        const double scales[3], fx_draw *draw);
+
 bool fx_describe_light(const fx_describer *describer, fx_viewpoint *view);
 
 static inline uint32_t fx_exposed_q16(const fx_look *look, double linear)

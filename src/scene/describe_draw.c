@@ -201,6 +201,8 @@ bool fx_describe_draw(const fx_describer *d, const fx_placed_instance *placed, f
         return false;
     double scales[3];
     choose_scales(&d->optics, &placed->reach, draw, scales);
+    if (d->optics.plane_count || instance->plane)
+        fx_describe_planes(d, placed, scales, draw);
     bool needs_normals = draw->shading != FX_SHADE_UNLIT;
     bool poses_bases = draw->morph_count && shape->geometry.morph_row_count > 3;
     if (shape->frames)

@@ -34,6 +34,8 @@ static bool describe_lamp(const fx_describer *d, const fx_placed_light *placed, 
     double position[3], direction[3], steps = fx_optics_steps(optics);
     fx_affine_point(&optics->to_view, placed->position, position);
     fx_affine_vector(&optics->to_view, placed->direction, direction);
+    if (optics->stretch > 1.001)
+        fx_normalize(direction);
     fx_box reach;
     for (int k = 0; k < 3; k++) {
         lamp->color_q16[k] =

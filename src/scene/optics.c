@@ -30,8 +30,10 @@ static bool aim(fx_optics *optics, const fx_camera *camera)
 bool fx_optics_init(fx_optics *optics, const fx_camera *camera, int width, int height,
                     const double shift[2], fx_error *err)
 {
-    *optics =
-        (fx_optics){.is_parallel = camera->ortho_height > 0, .scissor = {0, 0, width, height}};
+    *optics = (fx_optics){.is_parallel = camera->ortho_height > 0,
+                          .line_width = 1 + height / 1200,
+                          .to_shown_world = FX_IDENTITY,
+                          .stretch = 1};
     if (!aim(optics, camera))
         return fx_fail(err, FX_BAD_ARGUMENT,
                        "the camera's eye and target must be two different points");
@@ -42,12 +44,9 @@ bool fx_optics_init(fx_optics *optics, const fx_camera *camera, int width, int h
     optics->focal =
         optics->is_parallel ? height / camera->ortho_height : height / (2 * fx_tan(half_angle));
     const int size[2] = {width, height};
-    for (int k = 0; k < 2; k++) {
+    for (int k = 0; k < 2; k++)
         optics->centre[k] = size[k] / 2.0 + (shift ? shift[k] : 0);
-        /* The margin lets in lines and points whose middles are just outside. */
-        optics->sides[k][0] = (-optics->centre[k] - 2) / optics->focal;
-        optics->sides[k][1] = (size[k] - optics->centre[k] + 2) / optics->focal;
-    }
+    fx_optics_narrow(optics, (fx_rect){0, 0, width, height});
     optics->guard_bits =
         fx_bit_length((uint32_t)fx_max(width, height) * 3 / 4 + 8) + FX_SUBPIXEL_BITS;
     return true;
@@ -75,6 +74,10 @@ bool fx_optics_may_see(const fx_optics *optics, const fx_box *box, const fx_affi
                       ? greatest_in(box, placement, side / 2, inward, 0) + bound >= 0
                       : greatest_in(box, placement, side / 2, inward, bound) >= 0;
     }
+    for (int p = 0; p < optics->plane_count && may_see; p++) {
+        fx_plane plane = fx_plane_pulled_back(&optics->planes[p], placement);
+        may_see = fx_plane_extreme(&plane, box, 1) >= plane.slack;
+    }
     return may_see;
 }
 
@@ -82,7 +85,7 @@ double fx_optics_least_z(const fx_optics *optics, double distance)
 {
     double ray[3] = {fx_max_real(-optics->sides[0][0], optics->sides[0][1]),
                      fx_max_real(-optics->sides[1][0], optics->sides[1][1]), 1};
-    return optics->is_parallel ? 0 : distance / sqrt(fx_dot(ray, ray));
+    return optics->is_parallel ? 0 : distance / (optics->stretch * sqrt(fx_dot(ray, ray)));
 }
 
 void fx_optics_fit_depth(fx_optics *optics, const fx_camera *camera, double nearest,
@@ -135,5 +138,5 @@ void fx_optics_describe(const fx_optics *optics, fx_viewpoint *view)
             ? (int64_t)fx_clamp_real(fx_optics_steps(optics) / optics->focal, 128, 0x1p36)
             : 0;
     view->far_depth = optics->far < DBL_MAX ? fx_optics_depth(optics, optics->far) : 0;
-    view->line_width = 256 * (1 + (optics->scissor.bottom - optics->scissor.top) / 1200);
+    view->line_width = 256 * optics->line_width;
 }

@@ -2,8 +2,10 @@
 #ifndef FX_SCENE_OPTICS_H
 #define FX_SCENE_OPTICS_H
 
-#include "base/affine.h"
+#include "base/plane.h"
 #include "raster/frame.h"
+
+#define FX_MAX_VIEW_PLANES (FX_MAX_DRAW_PLANES - 1) /* an instance may have one of its own */
 
 typedef struct fx_optics {
     fx_affine to_view;
@@ -14,6 +16,13 @@ typedef struct fx_optics {
     double sides[2][2]; /* the picture's bounds: x then y over `focal`, each low then high */
     int guard_bits;
     fx_rect scissor;
+    int line_width; /* in pixels */
+
+    /* These differ from the camera's in a child view. */
+    int plane_count;
+    fx_plane planes[FX_MAX_VIEW_PLANES]; /* in view space */
+    fx_affine to_shown_world;            /* to where a thing seems to be, in the camera's world */
+    double stretch; /* no length in the world is more than this times its length in the view */
 
     /* Set by fx_optics_fit_depth. */
     double near, far;
@@ -43,5 +52,15 @@ double fx_optics_steps(const fx_optics *optics);
 
 /* Fills all of a view but its draws and light. */
 void fx_optics_describe(const fx_optics *optics, fx_viewpoint *view);
+
+/* ---- optics_child.c. Each changes a copy of the parent's optics, before depth is fitted. */
+
+/* What is at p will be seen where `appears` p was, which may mirror or scale. Planes stay where
+ * they are in the world. False if the transform is singular. */
+bool fx_optics_move(fx_optics *optics, const fx_affine *appears);
+
+void fx_optics_narrow(fx_optics *optics, fx_rect scissor);
+void fx_optics_add_plane(fx_optics *optics, const fx_plane *in_world); /* if full, for the last */
+fx_plane fx_optics_plane(const fx_optics *optics, const fx_plane *in_world); /* in view space */
 
 #endif

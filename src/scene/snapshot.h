@@ -3,6 +3,7 @@
 #ifndef FX_SCENE_SNAPSHOT_H
 #define FX_SCENE_SNAPSHOT_H
 
+#include "base/plane.h"
 #include "scene/assets.h"
 #include "scene/dual.h"
 
@@ -14,6 +15,7 @@ typedef struct fx_instance {
     const float *weights;    /* one for each morph target; NULL: all zero */
     const fx_dual *duals;    /* not NULL: the joints, less `world`, to be blended in this form */
     double frame;            /* of a shape with vertex frames; a fraction blends two */
+    const fx_plane *plane;   /* not NULL: only what is above it is drawn */
     int node;                /* for inspection; may be FX_NONE */
     bool casts_no_shadow;
     bool is_backdrop; /* a sky: drawn round the eye, behind all else, wherever it is placed */

@@ -2,6 +2,25 @@
 #include "raster/kernels.h"
 #include "raster/kernels/geometry_pass.h"
 
+static bool is_behind_a_plane(const fx_draw *draw, const fx_cluster *cluster)
+{
+    enum { ROUNDING = 4 };
+    const fx_to_clip *to_clip = &draw->to_clip;
+    for (const fx_clip_plane *p = draw->planes; p < draw->planes + draw->plane_count; p++) {
+        int64_t greatest = 0;
+        for (int axis = 0; axis < 3; axis++) {
+            int64_t slope = 0;
+            for (int row = 0; row < 3; row++)
+                slope += (int64_t)p->normal[row] * to_clip->linear[row][axis] >> 32;
+            greatest += slope * cluster->centre[axis] + fx_abs64(slope) * cluster->extent[axis] +
+                        (int64_t)p->normal[axis] * to_clip->offset[axis];
+        }
+        if ((greatest >> 32) + p->offset + ROUNDING < p->thickness)
+            return true;
+    }
+    return false;
+}
+
 static bool is_out_of_sight(const fx_viewpoint *view, const fx_draw *draw,
                             const fx_cluster *cluster)
 {
@@ -16,7 +35,7 @@ static bool is_out_of_sight(const fx_viewpoint *view, const fx_draw *draw,
         low[row] = ((centre - reach) >> 32) + draw->to_clip.offset[row];
         high[row] = ((centre + reach) >> 32) + draw->to_clip.offset[row] + 1;
     }
-    if (high[2] < draw->near)
+    if (high[2] < draw->near || (draw->plane_count && is_behind_a_plane(draw, cluster)))
         return true;
     int64_t nearest =
         draw->parallel_divisor ? draw->parallel_divisor : fx_max64(low[2], draw->near);
@@ -49,6 +68,8 @@ void FX_KERNEL(bin_cluster)(fx_binner *binner, fx_cluster_vertices *vertices)
     fx_pose_positions(vertices);
     vertices->deform_nanoseconds += deform_clock(vertices, is_deformed) - start;
     fx_project_vertices(binner->view, vertices);
+    if (draw->plane_count)
+        fx_mark_behind_planes(vertices);
     size_t bytes_before = binner->arena->bytes;
     fx_cull_triangles(binner, vertices);
     bool is_seen = binner->arena->bytes > bytes_before;

@@ -12,6 +12,7 @@
 #define fx_apply_duals FX_KERNEL(apply_duals)
 #define fx_turn_by_duals FX_KERNEL(turn_by_duals)
 #define fx_project_vertices FX_KERNEL(project_vertices)
+#define fx_mark_behind_planes FX_KERNEL(mark_behind_planes)
 #define fx_cull_triangles FX_KERNEL(cull_triangles)
 #define fx_make_specks FX_KERNEL(make_specks)
 
@@ -42,6 +43,9 @@ FX_INLINE fx_influence_range fx_influences_at(const fx_geometry *geometry, uint3
 
 /* Fills `screen` from `clip`. */
 void fx_project_vertices(const fx_viewpoint *view, fx_cluster_vertices *vertices);
+
+/* Gives a negative depth to each vertex that one of the draw's planes may cut off. */
+void fx_mark_behind_planes(fx_cluster_vertices *vertices);
 
 /* Drops the triangles that face away or cover no pixel centre, and bins the rest. */
 void fx_cull_triangles(fx_binner *binner, const fx_cluster_vertices *vertices);
