@@ -70,6 +70,29 @@ static GLuint new_texture(const fx_sampler *sampler)
     return name;
 }
 
+/* Box averages, rounded. glGenerateMipmap's drift by a level or two on the way down. */
+static void upload_levels(fx_image image, fx_arena *arena)
+{
+    for (int level = 0;; level++) {
+        glTexImage2D(GL_TEXTURE_2D, level, GL_RGBA8, image.width, image.height, 0, GL_RGBA,
+                     GL_UNSIGNED_BYTE, image.rgba);
+        if (image.width == 1 && image.height == 1)
+            return;
+        const uint8_t *larger = image.rgba;
+        size_t pitch = 4 * (size_t)image.width;
+        size_t right = image.width > 1 ? 4 : 0, down = image.height > 1 ? pitch : 0;
+        image.width = right ? image.width / 2 : 1;
+        image.height = down ? image.height / 2 : 1;
+        uint8_t *out = image.rgba = take(arena, (size_t)image.width * (size_t)image.height, 4);
+        for (int y = 0; y < image.height; y++) {
+            for (int x = 0; x < 4 * image.width; x++) {
+                const uint8_t *in = larger + 2 * y * pitch + x / 4 * 8 + x % 4;
+                *out++ = (uint8_t)((in[0] + in[right] + in[down] + in[down + right] + 2) / 4);
+            }
+        }
+    }
+}
+
 static double channel_mean(const fx_image *image, int channel)
 {
     size_t count = (size_t)image->width * (size_t)image->height;
@@ -108,9 +131,7 @@ static void paint_init(peer *p, paint *out, const fx_model *model, const fx_mate
         if (!images[i])
             continue;
         out->textures[i] = new_texture(&source->maps[i].sampler);
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, images[i]->width, images[i]->height, 0, GL_RGBA,
-                     GL_UNSIGNED_BYTE, images[i]->rgba);
-        glGenerateMipmap(GL_TEXTURE_2D);
+        upload_levels(*images[i], &p->scratch);
     }
     fx_arena_reset(&p->scratch);
 }
