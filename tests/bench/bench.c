@@ -7,22 +7,23 @@
 #include <unistd.h>
 
 #include "app/sources.h"
-#include "io/read.h"
+#include "io/script/read_scene.h"
 #include "platform/files.h"
 #include "platform/threads.h"
 #include "tests/bench/likeness.h"
 #include "tests/bench/peer.h"
 
 static const char usage[] =
-    "usage: bench [-s WxH] [-t THREADS] [-i ISA] [-r ROUNDS] [-k FOLDER] FILE...\n"
-    "  -k keeps each scene's last picture from both renderers\n"
-    "A file with \"shadow\" in its name is drawn with shadows.\n";
+    "usage: bench [-s WxH] [-t THREADS] [-i ISA] [-r ROUNDS] [-k FOLDER] [-n] FILE...\n"
+    "  -k keeps each scene's last picture from both renderers, and -n turns shadows off\n"
+    "A scene file says whether it has shadows; a model has them if its name holds \"shadow\".\n";
 
 enum { MOMENTS = 12 };
 
 typedef struct bench {
     int width, height, threads, rounds;
     fx_isa isa;
+    bool no_shadows;
     const char *keep;
     fx_jobs jobs;
     fx_renderer *renderer;
@@ -46,7 +47,9 @@ static fx_shot shot_at(const fx_scene *scene, const fx_look *look, int moment)
 {
     fx_shot shot = fx_scene_default_shot(scene);
     const fx_scene_info *info = fx_scene_get_info(scene);
-    shot.time = info->clip_count ? info->clips[0].seconds * (moment + 0.5) / MOMENTS : 0;
+    double seconds =
+        info->seconds == 0 && info->clip_count ? info->clips[0].seconds : info->seconds;
+    shot.time = seconds * (moment + 0.5) / MOMENTS;
     shot.look = *look;
     return shot;
 }
@@ -105,21 +108,32 @@ static void keep_picture(const bench *b, const char *name, const char *side,
         die("%s", err.message);
 }
 
+/* The scene's own look, less what the peer lacks. */
+static fx_look shared_look(const fx_scene *scene, const char *name)
+{
+    fx_look own = fx_scene_default_shot(scene).look;
+    fx_look look = {.exposure = own.exposure,
+                    .tonemap = FX_TONEMAP_CLAMP,
+                    .background = own.background,
+                    .shadows = scene->script.scene ? own.shadows : strstr(name, "shadow") != NULL};
+    memcpy(look.ambient, own.ambient, sizeof look.ambient);
+    return look;
+}
+
 static result run_scene(const bench *b, const char *path)
 {
     const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path;
     sources files = {0};
     fx_scene_desc desc = {.path = path, .files = sources_files(&files), .jobs = b->jobs};
     fx_model model = {0};
+    fx_script script = {0};
     fx_error err;
     fx_scene *scene = fx_scene_load(&desc, &err);
-    if (!scene || !fx_read_model(path, &desc.files, &desc.jobs, &model, &err))
+    if (!scene || !fx_read_scene(path, &desc.files, &desc.jobs, &model, &script, &err))
         die("%s", err.message);
-    fx_look look = {.ambient = {0.1f, 0.1f, 0.1f},
-                    .exposure = fx_scene_default_shot(scene).look.exposure,
-                    .tonemap = FX_TONEMAP_CLAMP,
-                    .background = 0x506070,
-                    .shadows = strstr(name, "shadow") != NULL};
+    scene->script.tint_count = 0; /* materials hold still: the peer folds them into its shaders */
+    fx_look look = shared_look(scene, name);
+    look.shadows &= !b->no_shadows;
     peer p;
     peer_init(&p, scene, &model, &look, b->width, b->height);
     result r = {.worst = compare_pictures(b, &p)};
@@ -164,6 +178,9 @@ static bool parse_option(bench *b, int option, const char *value)
             if (strcmp(value, fx_isa_name(b->isa)) == 0)
                 return true;
         return false;
+    case 'n':
+        b->no_shadows = true;
+        return true;
     case 'k':
         b->keep = value;
         return true;
@@ -208,7 +225,7 @@ int main(int argc, char **argv)
 {
     bench b = {.width = 640, .height = 480, .threads = 1, .rounds = 3};
     bool is_valid = true;
-    for (int option; is_valid && (option = getopt(argc, argv, "s:t:i:r:k:")) != -1;)
+    for (int option; is_valid && (option = getopt(argc, argv, "s:t:i:r:k:n")) != -1;)
         is_valid = parse_option(&b, option, optarg);
     if (!is_valid || optind == argc) {
         fputs(usage, stderr);

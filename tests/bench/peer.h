@@ -3,7 +3,7 @@
  *
  * The picture is upside down by GL's reckoning, so that row 0 is the top and the fill rule is
  * top-left; front faces are therefore clockwise. Space is the world's, with the eye at the origin.
- * There is no sky, fog, water, portal, particle or post-processing, and only the first UV set. */
+ * There is no fog, water, portal, particle or post-processing, and only the first UV set. */
 #ifndef FX_BENCH_PEER_H
 #define FX_BENCH_PEER_H
 

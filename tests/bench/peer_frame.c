@@ -37,6 +37,16 @@ static void place_lights(peer *p, const fx_snapshot *snapshot, const double eye[
     }
 }
 
+/* Round the eye, and beyond all else. */
+static void place_backdrop(item *it)
+{
+    const double radius = 5000;
+    for (int r = 0; r < 3; r++)
+        for (int c = 0; c < 4; c++)
+            it->world.m[r][c] *= c < 3 ? radius : 0;
+    it->bounds = (fx_box){{-radius, -radius, -radius}, {radius, radius, radius}};
+}
+
 static void place_items(peer *p, const fx_snapshot *snapshot, const double eye[3])
 {
     p->items = take(&p->scratch, snapshot->instance_count, sizeof(item));
@@ -54,6 +64,8 @@ static void place_items(peer *p, const fx_snapshot *snapshot, const double eye[3
             it->bounds.min[c] -= eye[c];
             it->bounds.max[c] -= eye[c];
         }
+        if (instance->is_backdrop)
+            place_backdrop(it);
         p->item_count++;
     }
 }

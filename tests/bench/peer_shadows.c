@@ -193,7 +193,8 @@ void draw_shadow_mask(peer *p)
 {
     fx_box room = {0};
     for (int i = 0; i < p->item_count; i++)
-        fx_box_add_box(&room, &p->items[i].bounds);
+        if (!p->items[i].instance->is_backdrop)
+            fx_box_add_box(&room, &p->items[i].bounds);
     for (int c = 0; c < 3; c++) {
         room.min[c] -= p->near_radius;
         room.max[c] += p->near_radius;
