@@ -14,7 +14,7 @@ case $("$objdump" -f "$1") in
 *arm*) floats='\.f(16|32|64)' moves='^vmov' ;;
 *powerpc*) floats='^f' moves='^fmr' ;;
 *riscv*) floats='^f' moves='^(fence|fmv|f[ls][wd]$)' ;;
-*wasm*) floats='f(32|64)' ;;
+*wasm*) floats='f(32|64)' moves='select' ;; # which has no type, though it is shown with one
 *)
     echo "$0: cannot read the instructions of $1" >&2
     exit 1
@@ -23,7 +23,12 @@ esac
 helpers='__aeabi_([fd]|u?[il]2[fd])|__[a-z]+[sdtx]f[a-z0-9]*$'
 libm='(sqrt|cbrt|pow|exp2?|log(2|10)?|a?(sin|cos|tan)2?|floor|ceil|l*round|l*rint|fmod|ldexp|frexp)f?$'
 
-"$objdump" -drt --no-show-raw-insn "$@" | floats=$floats moves=$moves \
+with_code=() # llvm-objdump refuses a wasm object that is all data
+for object; do
+    [[ $("$objdump" -h "$object" 2>&1) == *CODE* ]] && with_code+=("$object")
+done
+
+"$objdump" -drt --no-show-raw-insn "${with_code[@]}" | floats=$floats moves=$moves \
     calls="^_?($helpers|$libm)" awk -v objects=$# '
 function refuse(what) {
     if (!seen[object place what]++)

@@ -54,10 +54,11 @@ endif
 
 # A file named like window_sdl.c belongs to one back end, and is built only with that one. A
 # *_posix.c serves the other systems too, behind a header from platform/ports.
+LACKING_win32 := platform/rehearsal_posix.c
+LACKING_wasi := $(LACKING_win32) platform/threads_posix.c
 BACK_ENDS := posix $(SYSTEM) $(if $(filter yes,$(SDL)),sdl,none)
 OTHER_BACK_ENDS := $(foreach name,$(filter-out $(BACK_ENDS),win32 wasi sdl none), \
-                     %_$(name).c %_$(name)_test.c) \
-                   $(if $(filter wasi,$(SYSTEM)),platform/threads_posix.c)
+                     %_$(name).c %_$(name)_test.c) $(LACKING_$(SYSTEM))
 ifneq ($(SYSTEM),posix)
 $(BUILD)/platform/%_posix.o: private PORT_FLAGS := -include platform/ports/$(SYSTEM).h
 endif
