@@ -107,6 +107,7 @@ typedef struct fx_lamp {
      * squared. */
     int cone_shift;
     uint16_t cone_edge_q15, cone_width_q15;
+    int source; /* the light's number in the snapshot */
 } fx_lamp;
 
 /* Directions at a pixel are sqrt(1/2) long, so that the squared chord between two is 1 - cos. */
@@ -128,8 +129,9 @@ typedef struct fx_viewpoint {
     int draw_count, lamp_count;
     const fx_draw *draws; /* opaque, then masked, both from the front; then blended, from behind */
     const fx_lamp *lamps;
-    bool has_local_lamps;    /* some are not suns */
-    uint32_t ambient_q16[3]; /* exposed */
+    const struct fx_shadows *shadows; /* NULL: none */
+    bool has_local_lamps;             /* some are not suns */
+    uint32_t ambient_q16[3];          /* exposed */
 } fx_viewpoint;
 
 /* What a pass leaves for later ones to sample. Only the tiles that the view's scissor touches are

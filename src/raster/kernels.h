@@ -3,10 +3,15 @@
 #define FX_RASTER_KERNELS_H
 
 #include "asm/cpu.h"
+#include "raster/shadows.h"
 #include "raster/tile.h"
 
 /* Poses, projects, culls and bins the cluster that `vertices` names. */
 typedef void fx_bin_cluster_kernel(fx_binner *binner, fx_cluster_vertices *vertices);
+
+/* Poses a caster, and builds and bins its shadow volumes. It resets `scratch`. */
+typedef void fx_bin_caster_kernel(fx_binner *binner, fx_cluster_vertices *vertices,
+                                  const fx_caster *caster, fx_arena *scratch);
 
 /* Draws the tile that `tile` names into its target. */
 typedef void fx_draw_tile_kernel(fx_tile *tile);
@@ -19,6 +24,7 @@ typedef void fx_develop_tile_kernel(const fx_frame *frame, const fx_film *film, 
 
 #define FX_DECLARE_KERNELS(isa, name, is_present)                                                  \
     fx_bin_cluster_kernel fx_bin_cluster_##isa;                                                    \
+    fx_bin_caster_kernel fx_bin_caster_##isa;                                                      \
     fx_spread_glow_kernel fx_spread_glow_##isa;                                                    \
     fx_develop_tile_kernel fx_develop_tile_##isa;                                                  \
     fx_draw_tile_kernel fx_draw_tile_##isa;
@@ -26,6 +32,7 @@ FX_EACH_ISA(FX_DECLARE_KERNELS)
 
 typedef struct fx_kernels {
     fx_bin_cluster_kernel *bin_cluster;
+    fx_bin_caster_kernel *bin_caster;
     fx_draw_tile_kernel *draw_tile;
     fx_spread_glow_kernel *spread_glow;
     fx_develop_tile_kernel *develop_tile;

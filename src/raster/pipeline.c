@@ -115,6 +115,19 @@ static void run_geometry_job(void *arg, int job, int thread)
     fx_tile_lap(&w->tile, FX_STAGE_GEOMETRY);
 }
 
+static void run_caster_job(void *arg, int index, int thread)
+{
+    const geometry_work *p = arg;
+    worker *w = &p->pipeline->workers[thread];
+    const fx_viewpoint *view = p->bins.view;
+    fx_binner binner = {view, &w->binned, p->bins.casters + (size_t)thread * p->bins.tile_count,
+                        p->bins.tiles_across, index};
+    start_clock(&w->tile);
+    p->pipeline->kernels.bin_caster(&binner, &w->vertices, &view->shadows->casters[index],
+                                    &w->tile.arena);
+    fx_tile_lap(&w->tile, FX_STAGE_SHADOWS);
+}
+
 static void run_tile_job(void *arg, int index, int thread)
 {
     const tile_work *p = arg;
@@ -162,12 +175,18 @@ static bool bin_view(fx_pipeline *pipeline, const fx_viewpoint *view, fx_view_bi
     size_t cluster_count = 0;
     for (int d = 0; d < view->draw_count; d++)
         cluster_count += (size_t)view->draws[d].geometry->cluster_count;
-    p.bins = (fx_view_bins){view, FX_NEW(&pipeline->frame_memory, fx_bin, threads * across * down),
-                            threads, across * down, across};
+    p.bins =
+        (fx_view_bins){view,    FX_NEW(&pipeline->frame_memory, fx_bin, threads * across * down),
+                       threads, across * down,
+                       across,  NULL};
+    if (view->shadows)
+        p.bins.casters = FX_NEW(&pipeline->frame_memory, fx_bin, threads * across * down);
     p.job_starts = FX_NEW_RAW(&pipeline->frame_memory, cluster_place, cluster_count + 1);
     if (pipeline->frame_memory.failed)
         return false;
     fx_parallel_for(&pipeline->jobs, share_out_clusters(view, p.job_starts), run_geometry_job, &p);
+    if (view->shadows)
+        fx_parallel_for(&pipeline->jobs, view->shadows->caster_count, run_caster_job, &p);
     *bins = p.bins;
     for (int t = 0; t < threads; t++)
         if (pipeline->workers[t].binned.failed)

@@ -33,6 +33,7 @@ typedef struct fx_view_bins {
     const fx_viewpoint *view;
     fx_bin *bins;
     int thread_count, tile_count, tiles_across;
+    fx_bin *casters; /* likewise, if the view has shadows */
 } fx_view_bins;
 
 typedef struct fx_tile {
@@ -47,6 +48,8 @@ typedef struct fx_tile {
     int patch_count, speck_list_count;
     fx_speck_list *speck_lists;
     uint32_t *speck_codes, *speck_depths;
+
+    struct fx_stencil *stencil; /* in the arena; NULL if no shadow falls here */
 
     const fx_frame *frame;
     const fx_pass *pass;

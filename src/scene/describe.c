@@ -108,7 +108,7 @@ bool fx_describe_view(fx_describer *d, fx_viewpoint *view)
     fx_draw *draws = FX_NEW_RAW(d->arena, fx_draw, count);
     if (!keys || !draws)
         return false;
-    double reach = 0;
+    double reach = fx_caster_reach(d);
     bool has_backdrop = false;
     for (int i = 0; i < count; i++) {
         if (seen[i].placed.instance->is_backdrop) {
@@ -134,5 +134,5 @@ bool fx_describe_view(fx_describer *d, fx_viewpoint *view)
             !fx_describe_draw(d, &next->placed, &draws[view->draw_count++]))
             return false;
     }
-    return fx_describe_light(d, view);
+    return fx_describe_light(d, view) && fx_describe_shadows(d, view);
 }

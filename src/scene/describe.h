@@ -45,6 +45,11 @@ void fx_describe_planes(const fx_describer *describer, const fx_placed_instance 
 
 bool fx_describe_light(const fx_describer *describer, fx_viewpoint *view);
 
+/* In describe_shadows.c. The first is how far from `nearest` a parallel view's casters lie, since
+ * its integers must hold them too. The second follows the view's draws and light. */
+double fx_caster_reach(const fx_describer *describer);
+bool fx_describe_shadows(const fx_describer *describer, fx_viewpoint *view);
+
 static inline uint32_t fx_exposed_q16(const fx_look *look, double linear)
 {
     return (uint32_t)fx_round_within(linear * look->exposure * 65536, 0, INT32_MAX);

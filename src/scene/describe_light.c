@@ -30,6 +30,7 @@ static bool describe_lamp(const fx_describer *d, const fx_placed_light *placed, 
         return false;
     *lamp = (fx_lamp){.is_sun = light->kind == FX_LIGHT_DIRECTIONAL,
                       .is_spot = light->kind == FX_LIGHT_SPOT,
+                      .source = (int)(placed - d->snapshot->lights),
                       .strength_q16 = fx_exposed_q16(d->look, strength)};
     double position[3], direction[3], steps = fx_optics_steps(optics);
     fx_affine_point(&optics->to_view, placed->position, position);

@@ -79,7 +79,7 @@ static bool expose(fx_painter *painter, const fx_snapshot *snapshot, const fx_ca
     fx_frame frame = {.pass_count = 1,
                       .passes = &pass,
                       .background = look->background,
-                      .shows_depth = look->view == FX_VIEW_DEPTH,
+                      .shows_depth = look->view == FX_VIEW_DEPTH || look->view == FX_VIEW_STENCIL,
                       .keeps_highlights = post->is_filmic || post->glow_level_count,
                       .post = *post};
     if (!fx_describe_view(&d, &pass.view))

@@ -94,22 +94,13 @@ static void add_colors(fx_geometry *geometry, const fx_primitive *primitive,
     geometry->colors_q14 = (const int16_t(*)[4])colors;
 }
 
-static double mapped_uv(const fx_primitive *primitive, const fx_uv_mapping *mapping,
-                        uint32_t vertex, int c)
-{
-    const float *row = mapping->transform[c];
-    float(*uvs)[2] = primitive->uvs[mapping->source];
-    return uvs ? (double)row[0] * uvs[vertex][0] + (double)row[1] * uvs[vertex][1] + row[2]
-               : row[2];
-}
-
 static void add_uvs(fx_geometry *geometry, int set, const fx_uv_mapping *mapping,
                     const fx_primitive *primitive, const fx_clustering *clustering, fx_arena *arena)
 {
     double largest = 1;
     for (int i = 0; i < primitive->vertex_count; i++)
         for (int c = 0; c < 2; c++)
-            largest = fx_max_real(largest, fabs(mapped_uv(primitive, mapping, (uint32_t)i, c)));
+            largest = fx_max_real(largest, fabs(fx_mapped_uv(primitive, mapping, (uint32_t)i, c)));
     int exponent;
     frexp(largest, &exponent);
     int bits = fx_clamp(30 - exponent, LEAST_UV_BITS, MOST_UV_BITS);
@@ -117,7 +108,7 @@ static void add_uvs(fx_geometry *geometry, int set, const fx_uv_mapping *mapping
     for (uint32_t v = 0; uvs && v < clustering->vertex_count; v++)
         for (int c = 0; c < 2; c++)
             uvs[v][c] = fx_round_within(
-                mapped_uv(primitive, mapping, clustering->source_vertices[v], c) * (1 << bits),
+                fx_mapped_uv(primitive, mapping, clustering->source_vertices[v], c) * (1 << bits),
                 1 - (1 << 30), (1 << 30) - 1);
     geometry->uvs[set] = (const int32_t(*)[2])uvs;
     geometry->uv_bits[set] = bits;
@@ -181,7 +172,8 @@ static bool build_shape(fx_shape *shape, const fx_primitive *primitive, const fx
         add_colors(geometry, primitive, &clustering, arena);
     for (int set = 0; set < surface->mapping_count; set++)
         add_uvs(geometry, set, &surface->mappings[set], primitive, &clustering, arena);
-    return fx_shape_add_morphs(shape, primitive, &clustering, arena) &&
+    return fx_shape_add_shadow(shape, primitive, surface, &clustering, arena, scratch) &&
+           fx_shape_add_morphs(shape, primitive, &clustering, arena) &&
            fx_shape_add_skin(shape, primitive, &clustering, arena, scratch) && !arena->failed;
 }
 

@@ -2,6 +2,7 @@
 #ifndef FX_SCENE_SHAPE_H
 #define FX_SCENE_SHAPE_H
 
+#include "scene/adjacency.h"
 #include "scene/clusters.h"
 #include "scene/snapshot.h"
 
@@ -30,6 +31,8 @@ struct fx_shape {
     fx_shape_joint *joints;
     fx_shape_morph *morphs;
     const fx_vertex_frames *frames; /* in the geometry's order; `bounds` then hold them all */
+    fx_adjacency adjacency;         /* it has no pieces if the shape casts no shadow itself */
+    const fx_shape *outline;        /* of a masked surface: what casts in its place */
 };
 
 /* Add a primitive's skin, morph targets and vertex frames to a shape. False if memory runs out. */
@@ -40,6 +43,10 @@ bool fx_shape_add_morphs(fx_shape *shape, const fx_primitive *primitive,
 
 bool fx_shape_add_frames(fx_shape *shape, const fx_primitive *primitive,
                          const fx_clustering *clustering, fx_arena *arena);
+
+/* Likewise its adjacency or its outline, in casting.c. */
+bool fx_shape_add_shadow(fx_shape *shape, const fx_primitive *primitive, const fx_surface *surface,
+                         const fx_clustering *clustering, fx_arena *arena, fx_arena *scratch);
 
 /* Bounds that hold the posed instance, in the space that `outer` takes the world to. */
 fx_box fx_instance_bounds_in(const fx_instance *instance, const fx_affine *outer);

@@ -12,6 +12,15 @@ typedef struct fx_uv_mapping {
     float transform[2][3];
 } fx_uv_mapping;
 
+static inline double fx_mapped_uv(const fx_primitive *primitive, const fx_uv_mapping *mapping,
+                                  uint32_t vertex, int c)
+{
+    const float *row = mapping->transform[c];
+    float(*uvs)[2] = primitive->uvs[mapping->source];
+    return uvs ? (double)row[0] * uvs[vertex][0] + (double)row[1] * uvs[vertex][1] + row[2]
+               : row[2];
+}
+
 struct fx_surface {
     fx_finish finish;
     int mapping_count;

@@ -3,7 +3,7 @@
  * Sixteen bits cannot hold both a candle and a floodlight, so the batch works in block floating
  * point: the scale of its sums, and of the vectors to each lamp, is chosen from a box round its
  * pixels. */
-#include "raster/kernels/tile_pass.h"
+#include "raster/kernels/stencil.h"
 
 /* The sums reach 4^3 at most, unless a lamp is that bright across the whole batch. */
 enum { USUAL_EXPONENT = 3, GREATEST_EXPONENT = 9, LAMPS_KEPT = 32 };
@@ -123,6 +123,14 @@ static void aim_at_point(fx_batch *batch, const nearby_lamp *nearby)
     }
 }
 
+/* A sun that is partly shadowed needs the rows too. */
+static void aim_at_sun(fx_batch *batch, const fx_lamp *lamp)
+{
+    for (int k = 0; k < 3; k++)
+        v16_fill(batch->toward[k], lamp->toward_q15[k], batch->count);
+    v16_fill(batch->strength, strength_of(batch, lamp->strength_q16), batch->count);
+}
+
 static void narrow_to_cone(fx_batch *batch, const fx_lamp *lamp)
 {
     const int count = batch->count, limit = 32767 >> lamp->cone_shift;
@@ -225,17 +233,23 @@ static void clear_sums(fx_batch *batch)
     batch->has_sums = true;
 }
 
-static void add_nearby(fx_batch *batch, const nearby_lamp *nearby)
+static void add_nearby(const fx_tile *tile, fx_batch *batch, const nearby_lamp *nearby)
 {
     const fx_lamp *lamp = nearby->lamp;
     bool is_shiny = batch->draw->finish->is_shiny;
     if (!batch->has_sums)
         clear_sums(batch);
-    if (lamp->is_sun) {
+    fx_lit lit = tile->stencil ? fx_find_lit(tile, batch, lamp) : FX_ALL_LIT;
+    if (lit == FX_NONE_LIT)
+        return;
+    if (lamp->is_sun && lit == FX_ALL_LIT) {
         is_shiny ? add_lamp(batch, lamp, true, true) : add_lamp(batch, lamp, true, false);
         return;
     }
-    aim_at_point(batch, nearby);
+    lamp->is_sun ? aim_at_sun(batch, lamp) : aim_at_point(batch, nearby);
+    FX_EACH_V16(i, lit == FX_SOME_LIT ? batch->count : 0)
+        v16_store(batch->strength + i,
+                  v16_load(batch->strength + i) & v16_load(tile->stencil->lit + i));
     if (lamp->is_spot)
         narrow_to_cone(batch, lamp);
     is_shiny ? add_lamp(batch, lamp, false, true) : add_lamp(batch, lamp, false, false);
@@ -269,10 +283,10 @@ void fx_sum_lamps(const fx_tile *tile, fx_batch *batch)
         exponent_for(most), fx_clamp(exponent_for(least), USUAL_EXPONENT, GREATEST_EXPONENT));
     batch->has_sums = false;
     for (int l = 0; l < kept_count; l++)
-        add_nearby(batch, &kept[l]);
+        add_nearby(tile, batch, &kept[l]);
     for (int l = first_unkept; l < view->lamp_count; l++)
         if (find_nearby(kept, batch, &view->lamps[l]))
-            add_nearby(batch, kept);
+            add_nearby(tile, batch, kept);
 }
 
 bool fx_light_evenly(const fx_tile *tile, const fx_batch *batch, int16_t factor_q15[3])
@@ -286,8 +300,11 @@ bool fx_light_evenly(const fx_tile *tile, const fx_batch *batch, int16_t factor_
         return false;
     int64_t light_q16[3] = {view->ambient_q16[0], view->ambient_q16[1], view->ambient_q16[2]};
     for (const fx_lamp *sun = view->lamps; sun < view->lamps + view->lamp_count; sun++) {
+        fx_lit lit = tile->stencil ? fx_find_lit(tile, batch, sun) : FX_ALL_LIT;
+        if (lit == FX_SOME_LIT)
+            return false;
         int32_t facing_q29 = 0;
-        for (int k = 0; k < 3; k++)
+        for (int k = 0; k < 3 && lit == FX_ALL_LIT; k++)
             facing_q29 += (int16_t)batch->normal[k][0] * sun->toward_q15[k];
         for (int c = 0; c < 3; c++)
             light_q16[c] +=

@@ -1,6 +1,7 @@
 /* The tile pass: visibility, then shading of the pixels that are seen, then blended surfaces. */
 #include "raster/kernels.h"
 #include "raster/kernels/scan.h"
+#include "raster/kernels/stencil.h"
 
 typedef struct triangle_list {
     const fx_triangle **first, **end;
@@ -150,6 +151,7 @@ void FX_KERNEL(draw_tile)(fx_tile *tile)
         batch_untested(tile, take_draw(&list), FX_BATCH_ALPHA_TEST);
     fx_drop_hidden_patches(tile);
     fx_tile_lap(tile, FX_STAGE_VISIBILITY);
+    fx_count_shadows(tile);
 
     fill_background(tile);
     if (tile->frame->shows_depth)
@@ -164,6 +166,8 @@ void FX_KERNEL(draw_tile)(fx_tile *tile)
         batch_untested(tile, sorts ? sort_from_behind(tile, draw) : draw, FX_BATCH_SHADE);
     }
     fx_tile_lap(tile, FX_STAGE_BLENDING);
+    if (tile->view->shadows)
+        fx_show_shadows(tile);
 
     fx_present_tile(tile);
     fx_tile_lap(tile, FX_STAGE_POST);

@@ -1,0 +1,182 @@
+/* Counts each lamp's shadow volumes in a tile, and tells shading what the counts came to.
+ *
+ * A caster adds nothing to a pixel outside its own shadow, so it is counted only in the blocks
+ * whose depths reach into a region round that. Sums commute, so casters may come in any order. */
+#include "raster/kernels/stencil.h"
+
+FX_INLINE v32 biased(const fx_shadows *shadows, v32 depth)
+{
+    return depth + v32_shr_u(depth, shadows->bias_shift) + (uint32_t)shadows->bias_steps;
+}
+
+FX_INLINE void scale_depths(const fx_shadows *shadows, int up, const uint32_t *from, uint32_t *to)
+{
+    const fx_shadows own = *shadows;
+    FX_UNROLL
+    FX_EACH_V32(i, 64)
+        v32_store(to + i, v32_shr_u(v32_shl(biased(&own, v32_load(from + i)), up), 3));
+}
+
+static void measure_depths(const fx_tile *tile, fx_stencil *stencil)
+{
+    const fx_shadows *shadows = tile->view->shadows;
+    /* Less this, the depths of the sky wrap round to be the greatest. */
+    const uint32_t wrap = (uint32_t)shadows->least_depth + 1 + 0x80000000u;
+    const uint64_t in_view = fx_blocks_within(tile, tile->view->scissor);
+    int32_t greatest = 0;
+    stencil->receivers = 0;
+    for (size_t block = 0; block < FX_BLOCKS; block++) {
+        v32 nearest = v32_splat(1), farthest = v32_splat(INT32_MAX);
+        FX_UNROLL
+        FX_EACH_V32(i, 64) {
+            v32 depth = v32_load(tile->depth + block * 64 + i);
+            nearest = v32_max_s(nearest, depth + 1); /* outside a portal, this wraps */
+            farthest = v32_min_s(farthest, depth - wrap);
+        }
+        int32_t near = v32_greatest_s(nearest) - 1;
+        bool receives = near > shadows->least_depth && !shadows->shows_volumes;
+        stencil->nearest[block] = (uint32_t)near;
+        stencil->farthest[block] = receives ? (uint32_t)v32_least_s(farthest) + wrap : 0;
+        stencil->receivers |= (uint64_t)(near > shadows->least_depth) << block;
+        greatest = fx_max(greatest, near);
+    }
+    stencil->receivers &= in_view;
+    int up =
+        32 - fx_bit_length((uint32_t)v32_least_s(biased(shadows, v32_splat((uint32_t)greatest))));
+    stencil->depth_exponent = up - 3;
+    scale_depths(shadows, up, stencil->nearest, stencil->nearest);
+    scale_depths(shadows, up, stencil->farthest, stencil->farthest);
+    for (uint64_t blocks = shadows->shows_volumes ? in_view : stencil->receivers; blocks;) {
+        size_t first = (size_t)fx_take_lowest_bit(&blocks) * 64;
+        scale_depths(shadows, up, tile->depth + first, stencil->depth + first);
+    }
+}
+
+/* Those of some blocks that have a surface in the region, or may have. */
+static uint64_t blocks_in(const fx_tile *tile, const fx_region *region, uint64_t blocks)
+{
+    const fx_stencil *stencil = tile->stencil;
+    const int down = stencil->depth_exponent + 2;
+    blocks &= fx_blocks_within(tile, region->pixels);
+    for (int s = 0; s < region->side_count && blocks; s++) {
+        const fx_half_space *side = &region->sides[s];
+        const uint32_t *depths = side->per_depth > 0 ? stencil->nearest : stencil->farthest;
+        uint32_t dx = (uint32_t)side->dx, dy = (uint32_t)side->dy;
+        v32 best = v32_shl(fx_make_ramp(dx, dy).first, 3) +
+                   ((uint32_t)side->offset + dx * (uint32_t)(tile->left + (side->dx > 0 ? 7 : 0)) +
+                    dy * (uint32_t)(tile->top + (side->dy > 0 ? 7 : 0)));
+        for (uint64_t left = blocks; left;) {
+            uint32_t i = (uint32_t)fx_take_block_lanes(&left);
+            v32 depth = v32_shr_u(v32_shl(v32_load(depths + i), 2), down);
+            v32 value = best + (dx * (i & 7) * 8 + dy * (i & 56)) +
+                        v32_mulhi_s(depth, v32_splat((uint32_t)side->per_depth));
+            blocks &= ~((uint64_t)v32_sign_bits(value) << i);
+        }
+    }
+    return blocks;
+}
+
+/* Returns the blocks that the volume is counted in: if any, its lamp has counts. */
+static uint64_t begin_volume(fx_tile *tile, const fx_volume *volume)
+{
+    fx_lamp_stencil *lamp = &tile->stencil->lamps[volume->lamp];
+    if (!lamp->is_known) {
+        lamp->is_known = true;
+        lamp->reach = blocks_in(tile, &tile->view->shadows->lamps[volume->lamp].reach,
+                                tile->stencil->receivers);
+    }
+    uint64_t blocks = blocks_in(tile, &volume->region, lamp->reach);
+    if (blocks && !lamp->counts) {
+        lamp->counts = FX_NEW_RAW(&tile->arena, fx_counts, 1);
+        if (!lamp->counts)
+            return 0;
+        fx_clear_counts(lamp->counts);
+    }
+    return blocks;
+}
+
+static void count_caster(fx_tile *tile, const fx_built_caster *built)
+{
+    const fx_caster *caster = built->caster;
+    uint64_t blocks[FX_CASTER_VOLUMES];
+    fx_counts *counts[FX_CASTER_VOLUMES];
+    for (int v = 0; v < caster->volume_count; v++) {
+        blocks[v] = begin_volume(tile, &caster->volumes[v]);
+        counts[v] = tile->stencil->lamps[caster->volumes[v].lamp].counts;
+        if (!blocks[v])
+            continue;
+        const fx_built_volume *volume = &built->volumes[v];
+        for (uint64_t left = volume->eye_count ? blocks[v] : 0; left;)
+            counts[v]->blocks[fx_take_lowest_bit(&left)] += (uint32_t)volume->eye_count;
+        fx_count_sides(tile, &volume->sides, blocks[v], false, counts[v]);
+    }
+    fx_count_caps(tile, &built->caps, caster->volume_count, blocks, counts);
+}
+
+static void find_dark(fx_counts *counts)
+{
+    for (size_t block = 0; block < FX_BLOCKS; block++)
+        counts->dark[block] = (int32_t)counts->blocks[block] > 0 ? FX_WHOLE_BLOCK : 0;
+    for (uint64_t left = counts->uneven; left;) {
+        size_t block = (size_t)fx_take_lowest_bit(&left);
+        const v32 most_lit = v32_splat(0 - counts->blocks[block]);
+        uint64_t dark = 0;
+        FX_UNROLL
+        FX_EACH_V32(i, 64)
+            dark |= (uint64_t)v32_sign_bits(most_lit - v32_load(counts->pixels + block * 64 + i))
+                    << i;
+        counts->dark[block] = dark;
+    }
+}
+
+void fx_count_shadows(fx_tile *tile)
+{
+    tile->stencil = NULL;
+    bool has_casters = false;
+    for (int thread = 0; tile->view->shadows && thread < tile->bins->thread_count; thread++)
+        has_casters |= fx_first_caster(tile, thread) != NULL;
+    if (!has_casters)
+        return;
+    fx_stencil *stencil = FX_NEW_RAW(&tile->arena, fx_stencil, 1);
+    fx_lamp_stencil *lamps = FX_NEW(&tile->arena, fx_lamp_stencil, tile->view->lamp_count);
+    if (!stencil || !lamps)
+        return;
+    stencil->lamps = lamps;
+    tile->stencil = stencil;
+    measure_depths(tile, stencil);
+    for (int thread = 0; stencil->receivers && thread < tile->bins->thread_count; thread++)
+        for (const fx_bin_entry *entry = fx_first_caster(tile, thread); entry; entry = entry->next)
+            count_caster(tile, (const fx_built_caster *)entry->item);
+    for (int l = 0; l < tile->view->lamp_count; l++)
+        if (lamps[l].counts)
+            find_dark(lamps[l].counts);
+    fx_tile_lap(tile, FX_STAGE_SHADOWS);
+}
+
+fx_lit fx_find_lit(const fx_tile *tile, const fx_batch *batch, const fx_lamp *lamp)
+{
+    const fx_counts *counts = tile->stencil->lamps[lamp - tile->view->lamps].counts;
+    if (!counts || batch->draw->finish->coverage == FX_BLENDED)
+        return FX_ALL_LIT;
+    uint64_t any_dark = 0, any_lit = 0;
+    for (const fx_span *span = batch->spans; span < batch->spans + batch->span_count; span++) {
+        uint16_t *row = tile->stencil->lit + span->first;
+        const int count = span->count;
+        if (span->mask) {
+            uint64_t lit = ~counts->dark[span->first_slot / 64] >> span->first_slot % 64;
+            any_dark |= ~lit & span->mask;
+            any_lit |= lit & span->mask;
+            FX_EACH_V16(i, count)
+                v16_store(row + i, v16_mask_at(lit, i));
+            continue;
+        }
+        const uint16_t *slots = batch->slot + span->first;
+        for (int i = 0; i < count; i++) {
+            uint64_t dark = counts->dark[slots[i] / 64] >> slots[i] % 64 & 1;
+            any_dark |= dark;
+            any_lit |= dark ^ 1;
+            row[i] = (uint16_t)(dark - 1);
+        }
+    }
+    return !any_dark ? FX_ALL_LIT : any_lit ? FX_SOME_LIT : FX_NONE_LIT;
+}
