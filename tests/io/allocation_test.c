@@ -7,6 +7,7 @@
 
 #include "io/read.h"
 #include "io/script/read_scene.h"
+#include "platform/files.h"
 #include "tests/support/check.h"
 #include "tests/support/gltf_sample.h"
 
@@ -113,11 +114,39 @@ static uint64_t read_model(memory_disk *disk, fx_error *err)
     return hash;
 }
 
-static void a_glb_fails_cleanly(void **state)
+static uint64_t load_and_draw(memory_disk *disk, fx_error *err)
+{
+    uint32_t pixels[16 * 16];
+    fx_target target = {pixels, 16, 16, 16};
+    fx_scene_desc desc = {.path = disk->files[0].path, .files = memory_files(disk)};
+    fx_scene *scene = fx_scene_load(&desc, err);
+    fx_renderer *renderer = scene ? fx_renderer_create(&(fx_renderer_desc){0}, err) : NULL;
+    fx_shot shot = scene ? fx_scene_default_shot(scene) : (fx_shot){0};
+    bool ok = renderer && fx_render(renderer, scene, &shot, &target, err);
+    fx_renderer_destroy(renderer);
+    fx_scene_destroy(scene);
+    return ok ? fx_checksum(&target, 0) : 0;
+}
+
+static void a_scene_file_fails_cleanly_up_to_its_first_frame(void **state)
+{
+    (void)state;
+    byte_buffer glb = sample_glb(NULL), binary = sample_binary();
+    memory_disk disk = {.files = {{"a.ini", {0}},
+                                  {"sample.glb", buffer_bytes(&glb)},
+                                  {"sample.png", sample_png(&binary)}}};
+    assert_true(file_read("tests/fuzz/seeds/scene.ini", &disk.files[0].bytes, NULL));
+    fail_each_allocation(load_and_draw, &disk);
+    free((void *)disk.files[0].bytes.data);
+    free(glb.data);
+    free(binary.data);
+}
+
+static void a_glb_fails_cleanly_up_to_its_first_frame(void **state)
 {
     (void)state;
     byte_buffer file = sample_glb(NULL);
-    fail_each_allocation(read_model, &(memory_disk){.files = {{"a.glb", buffer_bytes(&file)}}});
+    fail_each_allocation(load_and_draw, &(memory_disk){.files = {{"a.glb", buffer_bytes(&file)}}});
     free(file.data);
 }
 
@@ -130,7 +159,7 @@ static void a_gltf_with_warnings_and_no_normals_fails_cleanly(void **state)
                           "{'uri':'art/a.png'}", "'mode':4", "'mode':5"));
     memory_disk disk = {.files = {{"a.gltf", buffer_bytes(&json)},
                                   {"a.bin", buffer_bytes(&binary)},
-                                  {"a.png", {binary.data + 328, 128}}}};
+                                  {"a.png", sample_png(&binary)}}};
     fail_each_allocation(read_model, &disk);
     free(json.data);
     free(binary.data);
@@ -172,7 +201,7 @@ static void an_obj_fails_cleanly(void **state)
         .files = {
             {"a.obj", text_bytes("mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl m\nf 1 2 3\n")},
             {"a.mtl", text_bytes("newmtl m\nmap_bump a.png\nmap_Kd missing.png\n")},
-            {"a.png", {binary.data + 328, 128}}}};
+            {"a.png", sample_png(&binary)}}};
     fail_each_allocation(read_model, &disk);
     free(binary.data);
 }
@@ -205,7 +234,8 @@ int main(void)
     cJSON_InitHooks(&(cJSON_Hooks){__wrap_malloc, __wrap_free});
     libdeflate_set_memory_allocator(__wrap_malloc, __wrap_free);
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(a_glb_fails_cleanly),
+        cmocka_unit_test(a_glb_fails_cleanly_up_to_its_first_frame),
+        cmocka_unit_test(a_scene_file_fails_cleanly_up_to_its_first_frame),
         cmocka_unit_test(a_gltf_with_warnings_and_no_normals_fails_cleanly),
         cmocka_unit_test(a_scene_file_fails_cleanly),
 #ifdef FX_ASSIMP_LIBRARY

@@ -141,8 +141,8 @@ static void a_texture_transform_may_also_choose_any_uv_set(void **state)
 {
     (void)state;
     fx_model m = load(EDITS("'TEXCOORD_0'", "'TEXCOORD_3'", "'scale':2",
-                            "'extensions':{'KHR_texture_transform':{'offset':[0,1],"
-                            "'rotation':1.57079632679,'scale':[0.5,0.5],'texCoord':3}}"));
+                            ("'extensions':{'KHR_texture_transform':{'offset':[0,1],"
+                             "'rotation':1.57079632679,'scale':[0.5,0.5],'texCoord':3}}")));
     const fx_map *map = &m.materials->maps[FX_MAP_NORMAL];
     assert_floats(map->transform[0], 0, 0.5, 0);
     assert_floats(map->transform[1], -0.5, 0, 1);

@@ -100,6 +100,11 @@ byte_buffer sample_binary(void)
     return b;
 }
 
+fx_bytes sample_png(const byte_buffer *binary)
+{
+    return (fx_bytes){binary->data + 328, 128};
+}
+
 static void restore_quotes(byte_buffer *text, size_t from)
 {
     for (size_t i = from; i < text->size; i++)

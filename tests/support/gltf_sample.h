@@ -10,6 +10,7 @@
 /* `edits` are pairs of a text in the sample's JSON and its replacement, and then NULL. */
 byte_buffer sample_json(const char *const *edits);
 byte_buffer sample_binary(void);
+fx_bytes sample_png(const byte_buffer *binary); /* the part of it that is an image */
 byte_buffer sample_glb(const char *const *edits);
 #define EDITS(...) ((const char *const[]){__VA_ARGS__, NULL})
 

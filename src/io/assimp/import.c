@@ -42,6 +42,9 @@ static void import_scene(void *arg)
     /* PLY shares its vertices already, and STL is flat, so it shares none. */
     if (!is_any_of(im->extension, ".ply.stl"))
         steps |= aiProcess_JoinIdenticalVertices;
+    /* These store few or no normals, and their engines smooth them. */
+    if (is_any_of(im->extension, ".md5mesh.iqm"))
+        steps |= aiProcess_GenSmoothNormals;
     struct aiPropertyStore *properties = im->aiCreatePropertyStore();
     /* Pivot nodes would come between the joints, and differ from one file of clips to the next. */
     im->aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);

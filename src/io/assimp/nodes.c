@@ -38,12 +38,27 @@ static fx_affine fbx_axes(const struct aiScene *scene, const fx_affine *root)
     return fx_affine_determinant(&axes) != 0 ? axes : FX_IDENTITY;
 }
 
+/* A figure is symmetric from side to side, so one that is centred on x = 0 does not face along X.
+ */
+static bool is_centred_in_x(const struct aiScene *scene)
+{
+    double low = 0, high = 0;
+    for (unsigned i = 0; i < scene->mNumMeshes; i++) {
+        for (unsigned v = 0; v < scene->mMeshes[i]->mNumVertices; v++) {
+            low = fx_min_real(low, scene->mMeshes[i]->mVertices[v].x);
+            high = fx_max_real(high, scene->mMeshes[i]->mVertices[v].x);
+        }
+    }
+    return fabs(high + low) <= 0.01 * (high - low);
+}
+
 static fx_affine turn_of(const importer *im, const fx_affine *root)
 {
     if (!strcmp(im->extension, ".fbx"))
         return fbx_axes(im->scene, root);
-    /* The Quake family faces +X. Assimp has stood it up already. */
-    if (!strncmp(im->extension, ".md", 3) || !strcmp(im->extension, ".iqm"))
+    /* Assimp has stood the Quake family up. Its games face +X, but exports from Blender do not. */
+    bool is_quake = !strncmp(im->extension, ".md", 3) || !strcmp(im->extension, ".iqm");
+    if (is_quake && !is_centred_in_x(im->scene))
         return (fx_affine){{{0, 0, -1, 0}, {0, 1, 0, 0}, {1, 0, 0, 0}}};
     return FX_IDENTITY;
 }
