@@ -117,6 +117,25 @@ typedef enum fx_view {
     FX_VIEW_COUNT,
 } fx_view;
 
+/* Parts of the pipeline that can be broken on purpose. fixel_inspect.h describes them. */
+typedef enum fx_flaw {
+    FX_FLAW_AFFINE,
+    FX_FLAW_NO_SUBPIXEL,
+    FX_FLAW_NO_FILL_RULE,
+    FX_FLAW_NO_MIPS,
+    FX_FLAW_NEAREST,
+    FX_FLAW_PAINTER,
+    FX_FLAW_FEW_DEPTH_BITS,
+    FX_FLAW_NO_NEAR_CLIP,
+    FX_FLAW_NO_CULLING,
+    FX_FLAW_VERTEX_LIGHT,
+    FX_FLAW_NO_NORMAL_MAP,
+    FX_FLAW_NO_GAMMA,
+    FX_FLAW_Z_PASS,
+    FX_FLAW_NO_PORTAL_PLANE,
+    FX_FLAW_COUNT,
+} fx_flaw;
+
 typedef enum fx_tonemap { FX_TONEMAP_FILMIC, FX_TONEMAP_CLAMP } fx_tonemap;
 
 typedef struct fx_fog {
@@ -137,7 +156,8 @@ typedef struct fx_look {
     bool show_volumes; /* overlay silhouettes and shadow volumes */
     bool floor;        /* stand the scene on a floor that catches its shadow */
     fx_fog fog;
-    int samples; /* a pixel, for anti-aliasing; 0 or 1: none */
+    int samples;    /* a pixel, for anti-aliasing; 0 or 1: none */
+    unsigned flaws; /* the bit 1 << f for each fx_flaw that is switched on */
 } fx_look;
 
 /* Holds every morph target of this name at one weight, whatever the clip says. */

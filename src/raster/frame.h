@@ -71,6 +71,7 @@ typedef struct fx_draw {
     uint32_t emission_q16[3]; /* exposed */
     int sharpening_q8;        /* taken from every mip level */
     int source;               /* for inspection: the instance's number */
+    bool keeps_triangles; /* likewise: no specks or packed spans, so a lane knows its triangle */
 
     fx_to_clip to_clip;
     int32_t near;             /* a lesser distance is clipped */
@@ -119,12 +120,14 @@ typedef struct fx_rect {
 
 typedef struct fx_viewpoint {
     fx_rect scissor;
-    int32_t centre[2];  /* where the view's axis meets the screen */
-    int guard_bits;     /* the guard band reaches 2^guard_bits sub-pixels from there */
-    int32_t focal_q8;   /* in pixels; 0 in a parallel view */
-    int64_t pixel_size; /* of a parallel view */
-    int32_t far_depth;  /* this depth and less is not drawn */
-    int32_t line_width; /* in sub-pixels */
+    int32_t centre[2];      /* where the view's axis meets the screen */
+    int guard_bits;         /* the guard band reaches 2^guard_bits sub-pixels from there */
+    int32_t focal_q8;       /* in pixels; 0 in a parallel view */
+    int64_t pixel_size;     /* of a parallel view */
+    int32_t far_depth;      /* this depth and less is not drawn */
+    int32_t line_width;     /* in sub-pixels */
+    struct fx_probe *probe; /* NULL unless it is being inspected */
+    unsigned flaws;         /* as in fx_look */
 
     int draw_count, lamp_count;
     const fx_draw *draws; /* opaque, then masked, both from the front; then blended, from behind */

@@ -3,7 +3,7 @@
 #define FX_RASTER_KERNELS_TILE_PASS_H
 
 #include "raster/kernels/lanes.h"
-#include "raster/tile.h"
+#include "raster/probe.h"
 
 #define fx_test_specks FX_KERNEL(test_specks)
 #define fx_rasterize_opaque FX_KERNEL(rasterize_opaque)
