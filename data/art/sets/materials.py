@@ -18,11 +18,11 @@ class Material:
 
 MATERIALS = {
     "ashlar": Material(2.3),
-    "brass": Material(0.9, specular=1, metal=1, brightness=0.55),
+    "brass": Material(0.9, specular=1, metal=0.7, brightness=0.7),
     "brick": Material(1.7),
     "carving": Material(1, specular=0.6),
     "cloth": Material(1, double_sided=True),
-    "cobbles": Material(3, specular=0.6),
+    "cobbles": Material(3, specular=0.7),
     "flagstones": Material(2.6, specular=0.5),
     "flame": Material(1, emission=(3.6, 1.5, 0.35)),
     "foliage": Material(1, double_sided=True),
