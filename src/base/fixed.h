@@ -40,22 +40,17 @@ FX_INLINE int32_t fx_log2_q8(uint64_t x)
     return (length - 1) * 256 + fraction + (fraction * (256 - fraction) * 88 >> 16);
 }
 
-/* a times 2^bits over b, to 30 significant bits and held within +-2^40. b > 0. */
-FX_INLINE int64_t fx_ratio(int64_t a, int64_t b, int bits)
-{
-    int up = 62 - fx_bit_length64((uint64_t)fx_abs64(a) | 1);
-    int down = fx_bit_length64((uint64_t)b) - 31;
-    int64_t quotient = fx_scale64(a, up) / fx_scale64(b, -down); /* 2^30 to 2^32, or 0 */
-    return fx_limit64(fx_scale64(quotient, fx_clamp(bits - up - down, -63, 16)), 40);
-}
-
-/* The square root, never below the truth, and above it by at most 0.1% and 1. */
+/* The square root, never below the truth, and above it by at most 3 parts in 100,000 and 1:
+ * a cubic, then a step of Heron's. */
 FX_INLINE uint32_t fx_root_above(uint64_t x)
 {
     int half = (fx_bit_length64(x | 1) + 1) / 2;
-    int32_t t = (int32_t)fx_scale64((int64_t)(x >> 2), 17 - 2 * half); /* Q15, in [1/4, 1) */
-    int32_t root = 7228 + (t * (43215 + (t * (-26861 + (t * 9236 >> 15)) >> 15)) >> 15);
-    return (uint32_t)fx_min64(((int64_t)(root + 40) << half >> 15) + 1, UINT32_MAX);
+    uint64_t scaled = x << (64 - 2 * half);
+    int32_t t = (int32_t)(scaled >> 49); /* Q15, in [1/4, 1) */
+    uint64_t guess =
+        (uint64_t)(7228 + (t * (43215 + (t * (-26861 + (t * 9236 >> 15)) >> 15)) >> 15)) << 17;
+    uint64_t root = ((guess + scaled / guess + 1) >> (33 - half)) + 1;
+    return root < UINT32_MAX ? (uint32_t)root : UINT32_MAX;
 }
 
 /* The length of a vector, likewise. Each part is within +-2^60. */

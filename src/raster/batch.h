@@ -83,6 +83,11 @@ typedef struct fx_batch {
     bool has_sums; /* some lamp has reached the batch */
 } fx_batch;
 
+/* Linear light is held to 4^2. Sums with a greater range are scaled down to that as they are used.
+ * They are too coarse to take the material's colour factor, as the others do, so it follows later.
+ */
+#define FX_LIGHT_EXPONENT 2
+
 /* A pixel whose depth is further than this share of `depth_span` from the batch's centre starts a
  * new batch, and a region that reaches further than the second is cut. */
 #define FX_BATCH_DEPTH_REACH(span) ((span) / 4)

@@ -139,7 +139,7 @@ static void clip_and_bin(fx_binner *binner, const fx_cluster_vertices *vertices,
         return;
     corner polygons[2][MOST_CORNERS], *polygon = polygons[0];
     int count = draw->geometry->corner_count;
-    for (int k = 0; k < count; k++) {
+    for (int k = 0; k < 3; k++) {
         uint32_t v = fx_corner(corners, k);
         polygon[k] = (corner){{vertices->clip[0][v], vertices->clip[1][v], vertices->clip[2][v]},
                               {k == 1 ? ONE_Q30 : 0, k == 2 ? ONE_Q30 : 0},
@@ -157,7 +157,7 @@ static void clip_and_bin(fx_binner *binner, const fx_cluster_vertices *vertices,
             project(binner->view, draw, &polygon[k]);
     if (draw->geometry->corner_count == 3)
         bin_fan(binner, vertices, corners, polygon, count);
-    else if (count)
+    else if (count > 0)
         bin_stroke(binner, vertices, corners, polygon, count);
 }
 

@@ -47,6 +47,7 @@ typedef struct fx_cluster {
     uint32_t first_triangle;
     int32_t vertex_count, triangle_count;
     int32_t centre[3], extent[3]; /* a box round it at rest */
+    bool has_long_uvs; /* some triangle spans two repeats of a texture, too many for a speck */
 } fx_cluster;
 
 /* One morph target's offsets for one cluster: rows of the padded vertex count. Three rows of

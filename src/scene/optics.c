@@ -48,7 +48,7 @@ bool fx_optics_init(fx_optics *optics, const fx_camera *camera, int width, int h
         optics->centre[k] = size[k] / 2.0 + (shift ? shift[k] : 0);
     fx_optics_narrow(optics, (fx_rect){0, 0, width, height});
     optics->guard_bits =
-        fx_bit_length((uint32_t)fx_max(width, height) * 3 / 4 + 8) + FX_SUBPIXEL_BITS;
+        fx_bit_length((uint32_t)fx_max(fx_max(width, height) * 3 / 4, 1000)) + FX_SUBPIXEL_BITS;
     return true;
 }
 

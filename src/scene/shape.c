@@ -94,6 +94,20 @@ static void add_colors(fx_geometry *geometry, const fx_primitive *primitive,
     geometry->colors_q14 = (const int16_t(*)[4])colors;
 }
 
+static bool has_long_uvs(const fx_cluster *cluster, const uint32_t *triangles, int32_t (*uvs)[2],
+                         int bits)
+{
+    uvs += cluster->first_vertex;
+    int64_t longest = 0;
+    for (int i = 0; i < cluster->triangle_count; i++) {
+        uint32_t corners = triangles[cluster->first_triangle + (uint32_t)i];
+        for (int n = 0; n < 4; n++)
+            longest |= fx_abs64((int64_t)uvs[fx_corner(corners, 1 + n / 2)][n % 2] -
+                                uvs[fx_corner(corners, 0)][n % 2]);
+    }
+    return longest >> bits >= 2;
+}
+
 static void add_uvs(fx_geometry *geometry, int set, const fx_uv_mapping *mapping,
                     const fx_primitive *primitive, const fx_clustering *clustering, fx_arena *arena)
 {
@@ -110,6 +124,9 @@ static void add_uvs(fx_geometry *geometry, int set, const fx_uv_mapping *mapping
             uvs[v][c] = fx_round_within(
                 fx_mapped_uv(primitive, mapping, clustering->source_vertices[v], c) * (1 << bits),
                 1 - (1 << 30), (1 << 30) - 1);
+    for (int i = 0; uvs && i < clustering->cluster_count; i++)
+        clustering->clusters[i].has_long_uvs |=
+            has_long_uvs(&clustering->clusters[i], clustering->triangles, uvs, bits);
     geometry->uvs[set] = (const int32_t(*)[2])uvs;
     geometry->uv_bits[set] = bits;
 }

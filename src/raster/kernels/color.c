@@ -2,10 +2,6 @@
 #include "raster/kernels/encode.h"
 #include "raster/kernels/tile_pass.h"
 
-/* Linear light is held to 4^2. Sums with a greater range are scaled down to that as they are used.
- */
-enum { LIGHT_EXPONENT = 2 };
-
 /* A texel as a share of 255, in Q16 less 0.4%. */
 FX_INLINE v16 load_channel(const fx_batch *batch, int channel, int i)
 {
@@ -42,9 +38,11 @@ FX_INLINE void find_light(const fx_tile *tile, fx_batch *batch, int c, bool is_p
 {
     const fx_draw *draw = batch->draw;
     const fx_finish *finish = draw->finish;
-    const int exponent = fx_min(batch->range_exponent, LIGHT_EXPONENT), count = batch->count;
+    const int exponent = fx_min(batch->range_exponent, FX_LIGHT_EXPONENT), count = batch->count;
     const bool is_scaled = !is_plain && batch->range_exponent > exponent;
     const v16 gain = v16_splat(1 << 2 * (batch->range_exponent - exponent));
+    const v16 half_factor = v16_splat((int)(finish->albedo_q16[c] + 1) / 2),
+              twice_gain = gain + gain;
     const int64_t ambient_q32 = (int64_t)tile->view->ambient_q16[c] * finish->albedo_q16[c];
     const v16 ambient =
         v16_splat((int)fx_min64(fx_shr_round64(ambient_q32, 16 + 2 * exponent), 65535));
@@ -66,7 +64,8 @@ FX_INLINE void find_light(const fx_tile *tile, fx_batch *batch, int c, bool is_p
             around = v16_mulhi_u(around, ~v16_mulhi_u(hidden, v16_splat(finish->occlusion_q16)));
         }
         v16 diffuse = has_sums ? v16_load(batch->diffuse[c] + i) : v16_splat(0);
-        v16 light = is_scaled ? v16_add_sat_u(v16_mulhi_gain(albedo, diffuse, gain),
+        v16 light = is_scaled ? v16_add_sat_u(v16_mulhi_gain(v16_mulhi_u(albedo, half_factor),
+                                                             diffuse, twice_gain),
                                               v16_mulhi_u(albedo, around))
                               : v16_mulhi_u(albedo, v16_add_sat_u(diffuse, around));
         if (is_shiny) {
@@ -107,12 +106,12 @@ void fx_color_lit(const fx_tile *tile, fx_batch *batch)
 {
     const fx_draw *draw = batch->draw;
     const uint32_t extras = 1u << FX_CHANNEL_OCCLUSION | 1u << FX_CHANNEL_SPECULAR_COLOR;
-    bool is_plain = batch->has_sums && batch->range_exponent <= LIGHT_EXPONENT &&
+    bool is_plain = batch->has_sums && batch->range_exponent <= FX_LIGHT_EXPONENT &&
                     !draw->geometry->colors_q14 && !(draw->finish->mapped & extras) &&
                     !(draw->emission_q16[0] | draw->emission_q16[1] | draw->emission_q16[2]);
     if (batch->has_sums && draw->finish->is_shiny)
         find_ks(batch);
-    int exponent = fx_min(batch->range_exponent, LIGHT_EXPONENT);
+    int exponent = fx_min(batch->range_exponent, FX_LIGHT_EXPONENT);
     for (int c = 0; c < 3; c++) {
         is_plain ? find_light(tile, batch, c, true) : find_light(tile, batch, c, false);
         if (tile->frame->keeps_highlights && exponent)

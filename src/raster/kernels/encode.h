@@ -18,21 +18,21 @@ FX_INLINE v16 v16_below_top(v16 x, int knot, int steepness)
 
 #define FX_PARABOLA_TOP(knot, steepness) ((knot) * (steepness) * (knot) * (steepness) >> 16)
 
-/* For x in [0, 1): within half of an 8-bit level from level 4 up, and within one below that. */
+/* For x in [0, 1): within 0.6 of an 8-bit level from level 4 up, and within 1.1 below that. */
 FX_INLINE v16 v16_encode(v16 x_q16)
 {
     enum {
-        WIDE_KNOT = 23604,
-        WIDE_WEIGHT = 40063,
-        TOPS = FX_PARABOLA_TOP(28, 241) + FX_PARABOLA_TOP(378, 24) + FX_PARABOLA_TOP(1975, 6) +
-               FX_PARABOLA_TOP(7581, 2) + ((WIDE_KNOT * WIDE_WEIGHT >> 16) * WIDE_KNOT >> 16),
+        WIDE_KNOT = 24628,
+        WIDE_WEIGHT = 38138,
+        TOPS = FX_PARABOLA_TOP(27, 251) + FX_PARABOLA_TOP(372, 24) + FX_PARABOLA_TOP(1969, 6) +
+               FX_PARABOLA_TOP(7770, 2) + ((WIDE_KNOT * WIDE_WEIGHT >> 16) * WIDE_KNOT >> 16),
     };
     v16 wide = v16_sub_sat_u(v16_splat(WIDE_KNOT), x_q16);
     v16 sum = v16_splat(TOPS) - v16_mulhi_u(v16_mulhi_u(wide, v16_splat(WIDE_WEIGHT)), wide);
-    sum += v16_mulhi_u(x_q16, v16_splat(43082) - v16_mulhi_u(x_q16, v16_splat(11250)));
-    sum -= v16_below_top(x_q16, 7581, 2) + v16_below_top(x_q16, 1975, 6);
-    if (v16_any(v16_equal(v16_sub_sat_u(x_q16, v16_splat(378)), v16_splat(0))))
-        sum -= v16_below_top(x_q16, 378, 24) + v16_below_top(x_q16, 28, 241);
+    sum += v16_mulhi_u(x_q16, v16_splat(42010) - v16_mulhi_u(x_q16, v16_splat(10415)));
+    sum -= v16_below_top(x_q16, 7770, 2) + v16_below_top(x_q16, 1969, 6);
+    if (v16_any(v16_equal(v16_sub_sat_u(x_q16, v16_splat(372)), v16_splat(0))))
+        sum -= v16_below_top(x_q16, 372, 24) + v16_below_top(x_q16, 27, 251);
     return v16_mulhi_u(sum, v16_splat(FX_WHITE * 65536 / 44700 + 1));
 }
 

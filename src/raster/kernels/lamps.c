@@ -5,7 +5,7 @@
  * pixels. */
 #include "raster/kernels/stencil.h"
 
-/* The sums reach 4^3 at most, unless a lamp is that bright across the whole batch. */
+/* The sums reach 4^3 at most, unless a lamp is bright across the whole batch. */
 enum { USUAL_EXPONENT = 3, GREATEST_EXPONENT = 9, LAMPS_KEPT = 32 };
 
 /* A lamp as the batch sees it, in the units of its places. */
@@ -44,7 +44,7 @@ static bool find_nearby(nearby_lamp *nearby, const fx_batch *batch, const fx_lam
         far[k] = apart + batch->place_reach[k];
     }
     nearby->nearest = fx_length_above(near[0], near[1], near[2]);
-    nearby->nearest -= nearby->nearest / 256;
+    nearby->nearest -= nearby->nearest / 256; /* keeps rounded vectors from falling short */
     nearby->farthest = fx_length_above(far[0], far[1], far[2]);
     nearby->unit_distance = (lamp->unit_distance >> down) * per_unit_q31 >> 31;
     int64_t range = lamp->range >> down;
@@ -62,7 +62,7 @@ static int exponent_for(int64_t value_q16)
 /* A lamp's `strength` is twice its irradiance, in the units of the sums. */
 static int strength_of(const fx_batch *batch, int64_t irradiance)
 {
-    return (int)fx_min64(2 * irradiance >> 2 * batch->range_exponent, 65535);
+    return (int)fx_min64((2 * irradiance >> 2 * batch->range_exponent) + 1, 65535);
 }
 
 /* 1 - (distance / range)^4, from the squared length of the vector to the lamp. */
@@ -85,8 +85,7 @@ static window make_window(int64_t range, int64_t unit_length)
 static void aim_at_point(fx_batch *batch, const nearby_lamp *nearby)
 {
     /* The vectors are scaled to lie between 1/2 and 1 in length, if that can be. */
-    int64_t unit_length =
-        fx_max64(nearby->farthest + nearby->farthest / 64, nearby->nearest * 15 / 8);
+    int64_t unit_length = fx_max64(nearby->farthest + nearby->farthest / 64, nearby->nearest * 2);
     unit_length = fx_max64(unit_length, 32770);
     int64_t per_unit_q46 = fx_power2(46) / unit_length;
     const v16 scale = v16_splat((int)(per_unit_q46 >> 16));
@@ -169,11 +168,11 @@ FX_INLINE v16 raise(const fx_highlight *h, v16 one_less_cosine)
     return power;
 }
 
-FX_INLINE void add_to_sums(fx_row *sums, int i, v16 amount, const uint16_t color[3])
+FX_INLINE void add_to_sums(fx_row *sums, int i, v16 amount, const int16_t color_q15[3])
 {
     FX_UNROLL
     for (int c = 0; c < 3; c++) {
-        v16 term = v16_mulhi_u(amount, v16_splat(color[c]));
+        v16 term = v16_mul_q15(amount, v16_splat(color_q15[c]));
         v16_store(sums[c] + i, v16_add_sat_u(v16_load(sums[c] + i), term));
     }
 }
@@ -186,12 +185,13 @@ FX_INLINE void add_lamp(fx_batch *batch, const fx_lamp *lamp, bool is_sun, bool 
     const v16 sun_strength = v16_splat(strength_of(batch, lamp->strength_q16));
 
     const int count = batch->count;
-    uint16_t color[3], diffuse_color[3];
-    int16_t sun[3];
+    int16_t color[3], diffuse_color[3], sun[3];
     for (int c = 0; c < 3; c++) {
-        color[c] = lamp->color_q16[c], sun[c] = lamp->toward_q15[c];
+        color[c] = (int16_t)(lamp->color_q16[c] >> 1), sun[c] = lamp->toward_q15[c];
+        uint32_t factor_q16 =
+            batch->range_exponent > FX_LIGHT_EXPONENT ? 65536 : finish->albedo_q16[c];
         diffuse_color[c] =
-            (uint16_t)fx_min64((int64_t)color[c] * finish->albedo_q16[c] >> 16, 65535);
+            (int16_t)fx_min64(fx_shr_round64((int64_t)color[c] * factor_q16, 16), 32767);
     }
     FX_EACH_V16(i, count) {
         v16 toward[3], normal[3], chord[3];
@@ -202,11 +202,12 @@ FX_INLINE void add_lamp(fx_batch *batch, const fx_lamp *lamp, bool is_sun, bool 
         }
         v16 strength = is_sun ? sun_strength : v16_load(batch->strength + i);
         v16 facing_q14 = v16_max_s(v16_dot3(normal, toward), v16_splat(0));
-        v16 is_lit = v16_less_s(v16_splat(0), facing_q14);
+        v16 amount = v16_mulhi_u(v16_add_sat_s(facing_q14, facing_q14), strength);
+        v16 is_lit = v16_less_s(v16_splat(0), amount);
         if (!v16_any(is_lit))
             continue;
-        add_to_sums(batch->diffuse, i, v16_mulhi_u(facing_q14 + facing_q14, strength),
-                    diffuse_color);
+        /* Rounding to odd leaves no bias, which hundreds of lamps would add up. */
+        add_to_sums(batch->diffuse, i, amount | v16_shr_u(is_lit, 15), diffuse_color);
         if (!is_shiny)
             continue;
         FX_UNROLL
@@ -273,7 +274,7 @@ void fx_sum_lamps(const fx_tile *tile, fx_batch *batch)
         most += brightest;
         if (exponent_for(brightest) > USUAL_EXPONENT)
             least = fx_max64(least, is_sun ? brightest
-                                           : 4 * irradiance_q16(n->unit_distance, n->farthest));
+                                           : 16 * irradiance_q16(n->unit_distance, n->farthest));
         if (kept_count < LAMPS_KEPT)
             kept_count++;
         else

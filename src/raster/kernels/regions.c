@@ -14,6 +14,7 @@ typedef struct cutter {
 static uint64_t list_blocks(fx_batch *batch, const cutter *c, uint64_t blocks, uint64_t within)
 {
     const int least_spread = batch->least_spread_eighths, last = batch->capacity - 64;
+    _Alignas(16) uint8_t packed[64 + 8] = {0};
     int at = batch->count;
     while (blocks && at <= last) {
         int block = fx_take_lowest_bit(&blocks);
@@ -22,7 +23,7 @@ static uint64_t list_blocks(fx_batch *batch, const cutter *c, uint64_t blocks, u
             continue;
         int first = fx_lowest_bit(mask) & -8, count = ((fx_bit_length64(mask) + 7) & -8) - first;
         const uint8_t *places = fx_counting_bytes + first;
-        _Alignas(16) uint8_t packed[64 + 8];
+
         if (fx_count_bits(mask) * 8 >= count * least_spread) {
             batch->spans[batch->span_count++] =
                 (fx_span){mask >> first, (uint16_t)at, (uint16_t)count,
@@ -34,7 +35,7 @@ static uint64_t list_blocks(fx_batch *batch, const cutter *c, uint64_t blocks, u
         }
         FX_UNROLL
         FX_EACH_V16(i, V16_LANES > 8 ? 64 : count)
-            v16_store(batch->slot + at + i, (v16_load_u8(places + i) & 63) | v16_splat(block * 64));
+            v16_store(batch->slot + at + i, v16_load_u8(places + i) | v16_splat(block * 64));
         at += count;
     }
     batch->count = at;
@@ -127,8 +128,10 @@ void fx_add_patches(fx_tile *tile, const fx_patch *patches, int count)
     c.blocks = 0;
     uint32_t columns = 0;
     for (const fx_patch *patch = patches; patch < patches + count; patch++) {
-        c.blocks |= (uint64_t)1 << patch->block;
-        c.masks[patch->block] = patch->mask;
+        /* The alpha test may have passed a block in several pieces. */
+        uint64_t bit = (uint64_t)1 << patch->block;
+        c.masks[patch->block] = patch->mask | (c.blocks & bit ? c.masks[patch->block] : 0);
+        c.blocks |= bit;
         columns |= 1u << (patch->block & 7);
     }
     c.nearest = fx_max3(t->depth), c.farthest = fx_min3(t->depth);

@@ -65,6 +65,7 @@ static void fill_nearness(const fx_tile *tile, fx_batch *batch, int count)
 FX_INLINE void mix_vertices(const speck_work *w, const void *vertices, bool are_wide,
                             int field_count, bool flips_backs, fx_row *rows, int count)
 {
+    const int mixed_count = fx_min(field_count, 6);
     FX_EACH_V16(i, count) {
         v16 weight[3], sum[8], fields[8];
         weight[1] = v16_shl(v16_clamp_s(v16_load(w->weight_q14[0] + i), 0, 16383), 1);
@@ -77,7 +78,7 @@ FX_INLINE void mix_vertices(const speck_work *w, const void *vertices, bool are_
             v16_gather_rows(vertices, w->offset[are_wide][k] + i, fields);
             v16 share = flips_backs ? (v16)(weight[k] ^ is_back) - is_back : weight[k];
             FX_UNROLL
-            for (int f = 0; f < field_count && f < 6; f++)
+            for (int f = 0; f < mixed_count; f++)
                 sum[f] = (k ? sum[f] : v16_splat(0)) + v16_mul_q15(fields[f], share);
         }
         sum[6] = fields[6] ^ is_back; /* handedness is not mixed */
@@ -100,7 +101,7 @@ static void fill_taps(const speck_work *w, fx_batch *batch, int index, int count
     const fx_geometry *geometry = batch->draw->geometry;
     const void *uvs = geometry->uvs[layer->uv_set];
     const int bits = geometry->uv_bits[layer->uv_set];
-    /* Differences across a triangle are Q14, and saturate at two repeats. */
+    /* Differences across a triangle are Q14, and under two repeats. */
     const int down = fx_max(bits - 14, 0), difference_bits = bits - down;
     const uint32_t size[2] = {layer->texture->levels[0].width, layer->texture->levels[0].height};
     const uint32_t longest = size[0] > size[1] ? size[0] : size[1];

@@ -120,6 +120,13 @@ typedef struct place_scale {
 
 enum { LARGEST_PLACE = 32000, SHORTEST_RAY_Q8 = 160 * 256 };
 
+/* a b / c, held within +-2^59, for a positive, b within +-2^32 and c in (0, 2^31). */
+static int64_t times_over(int64_t a, int64_t b, int64_t c)
+{
+    int down = fx_max(fx_bit_length64((uint64_t)a | 1) - 30, 0);
+    return fx_shl64(fx_limit64((a >> down) * b / c, 59 - down), down);
+}
+
 static place_scale scale_in_perspective(const fx_tile *tile, fx_batch *batch, int middle, int reach)
 {
     const fx_viewpoint *view = tile->view;
@@ -131,21 +138,18 @@ static place_scale scale_in_perspective(const fx_tile *tile, fx_batch *batch, in
     longest = fx_max64(longest + longest / 64, SHORTEST_RAY_Q8);
     int64_t per_ray_q46 = fx_power2(46) / longest;
     int64_t tile_size = (fx_power2(shift) - middle) * per_ray_q46 >> (46 - 14);
-    int gain = LARGEST_PLACE / (reach + (int)(tile_size * 3 / 4) + 1);
-    gain = fx_max(gain, 1);
+    int gain = fx_max(LARGEST_PLACE / (reach + (int)tile_size + 1), 1);
 
     int64_t centre = fx_power2(FX_DEPTH_TIMES_Z_BITS) / fx_max(batch->centre_depth, 1);
-    int64_t distance = centre - (centre >> shift) * middle, per_pixel = distance / view->focal_q8;
-    batch->origin[0] = fx_limit64(fx_mul_wrapping(per_pixel, ray[0]), 59);
-    batch->origin[1] = fx_limit64(fx_mul_wrapping(per_pixel, ray[1]), 59);
+    int64_t distance = centre - (centre >> shift) * middle;
+    batch->origin[0] = times_over(distance, ray[0], view->focal_q8);
+    batch->origin[1] = times_over(distance, ray[1], view->focal_q8);
     batch->origin[2] = distance;
-    batch->extent = fx_max64(
-        fx_limit64(fx_mul_wrapping(centre / view->focal_q8, longest / gain) >> (shift - 15), 59),
-        1);
+    batch->extent = fx_max64(times_over(centre >> (shift - 15), longest / gain, view->focal_q8), 1);
     place_scale scale = {.middle = (int16_t)middle,
                          .gain = (int16_t)gain,
                          .ray_step = (int16_t)(per_ray_q46 >> (46 - 14 - 15)),
-                         .place_step = (int16_t)fx_min64(tile_size * gain, 32767)};
+                         .place_step = (int16_t)(tile_size * gain)};
     for (int k = 0; k < 3; k++)
         scale.ray_q15[k] = (int16_t)(ray[k] * per_ray_q46 >> 31);
     return scale;
