@@ -32,12 +32,12 @@ FX_INLINE int64_t fx_scale64(int64_t x, int n) { return n >= 0 ? fx_shl64(x, n) 
 FX_INLINE int64_t fx_shr_round64(int64_t x, int n) { return ((x >> (n - 1)) + 1) >> 1; } /* n > 0 */
 /* clang-format on */
 
-/* log2(x) in Q8, within 0.01, for x > 0. */
+/* log2(x) in Q8, within 0.015, for x > 0. */
 FX_INLINE int32_t fx_log2_q8(uint64_t x)
 {
     int length = fx_bit_length64(x);
     int32_t fraction = (int32_t)(x << (64 - length) >> 55) - 256;
-    return (length - 1) * 256 + fraction + (fraction * (256 - fraction) * 88 >> 16);
+    return (length - 1) * 256 + fraction + ((fraction * (256 - fraction) * 88 + 65535) >> 16);
 }
 
 /* The square root, never below the truth, and above it by at most 3 parts in 100,000 and 1:
