@@ -7,6 +7,7 @@
 #define FX_RASTER_FRAME_H
 
 #include "fixel.h"
+#include "raster/air.h"
 #include "raster/finish.h"
 #include "raster/geometry.h"
 
@@ -135,6 +136,7 @@ typedef struct fx_viewpoint {
     const struct fx_shadows *shadows; /* NULL: none */
     bool has_local_lamps;             /* some are not suns */
     uint32_t ambient_q16[3];          /* exposed */
+    fx_air *air;                      /* NULL: it is clear */
 } fx_viewpoint;
 
 /* What a pass leaves for later ones to sample. Only the tiles that the view's scissor touches are

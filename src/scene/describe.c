@@ -1,6 +1,7 @@
 #include "scene/describe.h"
 
 #include "base/sort.h"
+#include "scene/describe_rays.h"
 #include "scene/shape.h"
 #include "scene/surface.h"
 
@@ -134,5 +135,5 @@ bool fx_describe_view(fx_describer *d, fx_viewpoint *view)
             !fx_describe_draw(d, &next->placed, &draws[view->draw_count++]))
             return false;
     }
-    return fx_describe_light(d, view) && fx_describe_shadows(d, view);
+    return fx_describe_light(d, view) && fx_describe_fog(d, view) && fx_describe_shadows(d, view);
 }

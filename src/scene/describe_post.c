@@ -7,7 +7,7 @@
 /* The glow is a sum of blurs an octave apart. The first has cells of this share of the picture's
  * height, and each has this gain when the look asks for the usual amount. */
 #define TIGHTEST_CELL (1.0 / 60)
-static const double glow_gains[] = {0.12, 0.11, 0.10, 0.08};
+static const double glow_gains[] = {0.17, 0.16, 0.14, 0.10};
 
 /* A blur whose size falls between two levels of the pyramid is shared between them, so the glow
  * looks the same at any size of picture. The finest level is not blurred, and gets no share. */

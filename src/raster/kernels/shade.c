@@ -1,4 +1,5 @@
 /* Runs a batch through the stages that its draw needs, and puts the result in the tile. */
+#include "raster/kernels/air.h"
 #include "raster/kernels/encode.h"
 #include "raster/kernels/tile_pass.h"
 
@@ -196,6 +197,8 @@ void fx_finish_batch(fx_tile *tile)
         commit_solid_pixels(tile);
     } else {
         find_colors(tile);
+        if (tile->view->air && batch->draw->finish->coverage == FX_BLENDED)
+            fx_veil_batch(tile);
         store_colors(tile);
     }
     batch->count = batch->span_count = 0;

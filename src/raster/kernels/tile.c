@@ -1,5 +1,6 @@
 /* The tile pass: visibility, then shading of the pixels that are seen, then blended surfaces. */
 #include "raster/kernels.h"
+#include "raster/kernels/air.h"
 #include "raster/kernels/scan.h"
 #include "raster/kernels/stencil.h"
 
@@ -158,6 +159,8 @@ void FX_KERNEL(draw_tile)(fx_tile *tile)
         fx_show_depth(tile);
     else
         shade_visible(tile);
+    if (tile->view->air)
+        fx_veil_tile(tile);
     fx_tile_lap(tile, FX_STAGE_SHADING);
 
     while (list.first < list.end && !tile->frame->shows_depth) {

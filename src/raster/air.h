@@ -1,0 +1,26 @@
+/* What light passes through on its way to the eye. docs/post.md has the formulas. */
+#ifndef FX_RASTER_AIR_H
+#define FX_RASTER_AIR_H
+
+#include "raster/rays.h"
+
+/* Something that dims what is behind it, and adds a colour of its own. Logarithms are to base 2. */
+typedef struct fx_haze {
+    uint16_t color[3];       /* as in a tile */
+    int32_t log_density_q12; /* in one step of z along the view's axis, where `height` is 0 */
+    int32_t log_sky_q12;     /* the same for all the way to a backdrop, times the ray's rise */
+    bool is_tinted;          /* the channels differ in density, */
+    int32_t log_tint_q12[3]; /* by this much */
+    bool thins;              /* with height, */
+    fx_gauge height_q12;     /* by e for each unit of this */
+    bool hides_background;
+} fx_haze;
+
+typedef struct fx_air {
+    fx_rays rays;
+    bool has_entry; /* rays begin at this plane, and not at the eye */
+    fx_depth_plane entry;
+    const fx_haze *fog; /* may be NULL */
+} fx_air;
+
+#endif
