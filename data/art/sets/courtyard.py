@@ -70,7 +70,7 @@ def place_greenery(stage: Stage) -> None:
     for along in random.uniform(-6.5, 6.5, 7):
         for at in ((along * 0.8 - 1, 0, -6.75), (7.3, 0, along), (-along, 0, 7.3)):
             stage.place(tuft, at, along * 99, random.uniform(0.6, 1.1))
-    stage.place(plants.bush(), (4.3, 0, -5.4), 0, 1.5)
+    stage.place(plants.bush(), (4, 0, -5.8), 0, 1.5)
 
 
 def place_clutter(stage: Stage) -> None:
@@ -80,13 +80,13 @@ def place_clutter(stage: Stage) -> None:
     stage.place(crate, (6.8, 0, 6.7), 8)
     stage.place(crate, (5.9, 0, 6.8), -12)
     stage.place(crate, (6.5, 0.76, 6.8), 30, 0.8)
-    stage.place(props.cart(), (4.6, 0, -3.6), -50)
+    stage.place(props.cart(), (4.6, 0, -3.2), -50)
     stage.place(bench, (-6.6, 0, -1), 90)
     stage.place(lamp, (7.5, 2.7, -2.75), -90, casts=False)
     stage.place(lamp, (-0.6, 2.7, 7.5), 180, casts=False)
     stage.place(props.hanging_sign(), (7.15, 3.9, 2.2), -90)
     stage.place(props.poster(1), (7.5, 1.1, -0.6), -90)
-    stage.place(props.banner(3.2), (4.45, 7.6, -5.45), -45)
+    stage.place(props.banner(3.2), (5.28, 7.6, -4.86), -30)
 
 
 def courtyard() -> Stage:
@@ -95,7 +95,7 @@ def courtyard() -> Stage:
     stage.place(ground.trim("ashlar", block((-8, -6, -7.5), (8, 0, 8), without="yYXZ")))
     stage.place(fountain())
     place_arcades(stage)
-    stage.place(masonry.tower(), (6, 0, -7))
+    stage.place(masonry.tower(2.15), (6.4, 0, -6.8))
     inn, shop, cottage = (houses.house(d) for d in (houses.INN, houses.SHOP, houses.COTTAGE))
     for house, at, turn in ((inn, (7.5, 0, -2.6), -90), (shop, (7.5, 0, 2.8), -90),
                             (cottage, (7.6, 0, 7.8), -90), (cottage, (4.3, 0, 7.6), 180),

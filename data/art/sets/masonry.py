@@ -75,7 +75,7 @@ def tower(radius: float = 2, height: float = 10) -> Part:
     for angle in range(0, 360, 60):
         loop = card(0.5, 0.8, LEADED).placed((0, h - 1.1, (r + 0.35) * 0.966 + 0.02))
         part.trim("windows", loop.placed(turn=yaw(angle)))
-    for angle, y in ((-30, 3.6), (30, 5.6), (-90, 5.2)):
+    for angle, y in ((-30, 2.4), (-60, 6), (-120, 5.2)):
         outline = with_jambs(arch(0.45, 0.8, 0.4, 2))
         slit = Part("slit").trim("windows", card(0.5, 1.12, DIM).placed(Z * 0.02))
         slit.trim("limestone", moulding(np.vstack([outline, outline[:1]]), ARCHIVOLT))

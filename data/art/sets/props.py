@@ -110,9 +110,10 @@ def bench() -> Part:
 
 
 def hoop(radius: float, width: float, thickness: float, steps: int = 24) -> Mesh:
-    """A band round Z."""
+    """A band round Z, shaded as if rounded so that it always catches a highlight."""
     w, t = width / 2, thickness / 2
-    return moulding(arc(radius, 360, 0, steps), [(-t, -w), (-t, w), (t, w), (t, -w), (-t, -w)])
+    section = [(-t, -w), (-t, w), (t, w), (t, -w), (-t, -w)]
+    return moulding(arc(radius, 360, 0, steps), section, Z, 180)
 
 
 def chain(start: ArrayLike, end: ArrayLike, link: float = 0.2) -> Mesh:

@@ -46,7 +46,8 @@ class Dome:
         """Mirrors the sky below the horizon, smeared and streaked as by distant waves."""
         mirrored = np.dstack([blur(sky[::-1, :, c], 0.002, 0.012) for c in range(3)])
         waves = sample(self.c.noise(60, stretch=0.15), self.u * 2, np.abs(self.up) ** 0.6 * 0.7)
-        sea = mix(shade(mirrored, 0.8 + 0.05 * waves), "1c2644", 0.2 - 2 * self.up)
+        sea = mix(shade(mirrored, 0.92 + 0.05 * waves), "34406e",
+                  (0.55 - 2 * self.up) * ramp(self.facing, 1, 0.985) - self.up)
         return mix(sky, sea, ramp(self.latitude, 0.002, -0.002))
 
 

@@ -33,11 +33,11 @@ def cobbles() -> Surface:
     c = Canvas(1024, 1)
     stones = Cells(c, (13, 18), 0.62, c.warped(0.004, 5, 22), soft=0.0035)
     inset = stones.edge - 0.0012 + 0.0005 * c.noise(40)
-    dome = np.sqrt(1 - np.exp(-np.maximum(inset, 0) / 0.011))
-    top = dome * (0.012 + 0.004 * c.each(stones.ids) + tilt(c, stones, 0.12)
+    dome = np.sqrt(1 - np.exp(-np.maximum(inset, 0) / 0.016))
+    top = dome * (0.017 + 0.005 * c.each(stones.ids) + tilt(c, stones, 0.12)
                   + 0.0005 * facets(c, 50) + 0.00022 * c.noise(45))
     growth = ramp(c.noise(3, 14), -0.2, 1.6)
-    soil = 0.0035 + 0.005 * growth + 0.0005 * c.noise(90) + 0.0006 * c.noise(25, 70)
+    soil = 0.0045 + 0.006 * growth + 0.0005 * c.noise(90) + 0.0006 * c.noise(25, 70)
     joint = ramp(soil - top, -0.0012, 0.0006)
     mossy = ramp(growth + 0.15 * c.noise(30), 0.15, 0.55)
     color = stone_color(c, stones, "5c626b 7d7c7a 8d8072 6f7378 99938a 7f6c60")
@@ -46,7 +46,7 @@ def cobbles() -> Surface:
                            moss_color(c) * 1.15, mossy), joint)
     wet = ramp(c.noise(3, 20), -1.2, 0.6)
     roughness = 0.42 - 0.32 * wet * dome + 0.07 * c.noise(60)
-    return Surface(shade(color, 1 - 0.18 * wet), np.maximum(top, soil),
+    return Surface(shade(color, 0.95 - 0.2 * wet), np.maximum(top, soil),
                    roughness + (0.97 - roughness) * joint)
 
 
@@ -100,9 +100,9 @@ def brick() -> Surface:
     c = Canvas(512, 4)
     bricks = Courses(c, (6, 16), 0.08, c.warped(0.0012, 5, 50))
     bricks.edge -= 0.002
-    wall = dressed(c, bricks, "5f4038 8d513c 9c6046 a87454 84493a", "8f8676 8f8676", 0.008)
+    wall = dressed(c, bricks, "5f4038 8d513c 9c6046 a87454 84493a", "6f675a 6f675a", 0.011)
     wall.color = mix(wall.color, "b5aa98", ramp(c.noise(3) + 0.5 * c.noise(40), 0.8, 2.8) * 0.5)
-    return weathered(c, wall, 0.8, 0.3)
+    return weathered(c, wall, 0.5, 0.3)
 
 
 def flagstones() -> Surface:
