@@ -16,8 +16,8 @@ BASELINE_powerpc := powerpc
 NEWER_ISAS := $(filter-out scalar mmx $(if $(filter x86_64,$(CPU)),sse2),$(ISAS))
 
 check-baseline: $(filter-out $(foreach isa,$(NEWER_ISAS),%.$(isa).o),$(LIB_OBJECTS) $(APP_OBJECTS))
-	$(if $(BASELINE_$(CPU)),@OBJDUMP=$(OBJDUMP) platform/scripts/check-baseline.sh \
-	    $(BASELINE_$(CPU)) $^)
+	@$(if $(BASELINE_$(CPU)),OBJDUMP=$(OBJDUMP) platform/scripts/check-baseline.sh \
+	    $(BASELINE_$(CPU)) $^,:)
 
 cross_make = +@$(MAKE) CROSS=$* BUILD=$(BUILD)/$*
 

@@ -4,8 +4,13 @@
 set -euo pipefail
 
 objdump=${OBJDUMP:-objdump}
+with_code=() # llvm-objdump refuses a wasm object that is all data
+for object; do
+    [[ $("$objdump" -h "$object" 2>&1) == *CODE* ]] && with_code+=("$object")
+done
+
 moves='^$'
-case $("$objdump" -f "$1") in
+case $("$objdump" -f "${with_code[0]}") in
 *x86-64* | *i386*)
     floats='^(f|v?cvt|v?[a-z0-9]+[sp][sdh]$)'
     moves='^(v?(p|mov|shuf|unpck|blend|and|or|xor|insert|extract|broadcast|maskmov|gather|test)|fs$)'
@@ -22,11 +27,6 @@ case $("$objdump" -f "$1") in
 esac
 helpers='__aeabi_([fd]|u?[il]2[fd])|__[a-z]+[sdtx]f[a-z0-9]*$'
 libm='(sqrt|cbrt|pow|exp2?|log(2|10)?|a?(sin|cos|tan)2?|floor|ceil|l*round|l*rint|fmod|ldexp|frexp)f?$'
-
-with_code=() # llvm-objdump refuses a wasm object that is all data
-for object; do
-    [[ $("$objdump" -h "$object" 2>&1) == *CODE* ]] && with_code+=("$object")
-done
 
 "$objdump" -drt --no-show-raw-insn "${with_code[@]}" | floats=$floats moves=$moves \
     calls="^_?($helpers|$libm)" awk -v objects=$# '
