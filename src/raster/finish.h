@@ -61,6 +61,11 @@ typedef struct fx_layer {
     uint8_t channels[8]; /* where each byte of a texel goes: an fx_channel_id */
 } fx_layer;
 
+static inline bool fx_picks_texels(const fx_layer *layer) /* it never filters */
+{
+    return layer->nearest_magnified && layer->nearest_minified && !layer->blends_levels;
+}
+
 /* cos^power, as a cubic in c = 1 - cos that is then squared a few times:
  * with t = c * stretch, the cubic is 1 - t (k0 - t (k1 - t k2)). From c = reach on, it is 0. */
 typedef struct fx_highlight {

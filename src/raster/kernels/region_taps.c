@@ -57,8 +57,6 @@ FX_INLINE bool fill_level(fx_batch *batch, fx_taps *taps, const fx_region *r,
         }
         v16_store_pairs(taps->texel + i, texel[0], texel[1]);
     }
-    for (int k = 0; k < 2 && is_nearest; k++)
-        v16_fill(taps->fraction_q16[k] + r->first, 0, r->count);
     return true;
 }
 
@@ -140,6 +138,8 @@ void fx_fill_region_taps(fx_batch *batch, int layer_index, const fx_region *r,
             fill_each_lane(batch, layer_index, r, uv_q32, lod_q8);
             return;
         }
+        for (int k = 0; k < 2 && is_nearest && !fx_picks_texels(layer); k++)
+            v16_fill(taps->level[l].fraction_q16[k] + r->first, 0, r->count);
     }
     if (has_two) {
         fill_shares(batch, taps, r, share);

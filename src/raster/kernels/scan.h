@@ -78,6 +78,14 @@ FX_INLINE bool fx_begin_scan(fx_scan *scan, const fx_tile *tile, const fx_triang
     uint64_t bounds = fx_blocks_of(tile, fx_triangle_pixels(t->x, t->y, fx_tile_pixels(tile)));
     const int first = fx_lowest_bit(bounds) & -(V32_LANES > 8 ? V32_LANES : 8),
               top = tile->top + first;
+    const uint32_t nearest = (uint32_t)fx_max3(t->depth) + 8;
+    const int end = fx_bit_length64(bounds);
+    uint64_t open = 0;
+    for (int i = first; i < end; i += V32_LANES)
+        open |= (uint64_t)v32_sign_bits(v32_load(tile->farthest + i) - nearest) << i;
+    bounds &= open;
+    if (!bounds)
+        return false;
     v32 value[3], to_best[3], to_worst[3];
     FX_UNROLL
     for (int k = 0; k < 3; k++) {
@@ -90,7 +98,6 @@ FX_INLINE bool fx_begin_scan(fx_scan *scan, const fx_tile *tile, const fx_triang
         to_worst[k] = v32_splat(7 * (uint32_t)(edge.dx + edge.dy - rise));
     }
     /* An upper bound of depth in each block: by the plane, unless that could wrap. */
-    const uint32_t nearest = (uint32_t)fx_max3(t->depth) + 8;
     const bool is_gentle = fx_slopes_are_below(t, 22);
     int32_t rise_x = is_gentle ? (int32_t)(t->depth_dx_q16 >> 16) + 1 : 0;
     int32_t rise_y = is_gentle ? (int32_t)(t->depth_dy_q16 >> 16) + 1 : 0;
@@ -99,10 +106,9 @@ FX_INLINE bool fx_begin_scan(fx_scan *scan, const fx_tile *tile, const fx_triang
                 7 * (uint32_t)(fx_max(rise_x, 0) + fx_max(rise_y, 0));
 
     uint64_t missed = 0, crossed = 0;
-    for (int i = first, end = fx_bit_length64(bounds); i < end; i += V32_LANES) {
+    for (int i = first; i < end; i += V32_LANES) {
         if (V32_LANES >= 8 || (bounds >> i & V32_ALL_BITS)) {
-            v32 misses =
-                ~v32_less_s(v32_load(tile->farthest + i), v32_min_s(depth, v32_splat(nearest)));
+            v32 misses = ~v32_less_s(v32_load(tile->farthest + i), depth);
             v32 crosses = v32_splat(0);
             FX_UNROLL
             for (int k = 0; k < 3; k++) {

@@ -71,6 +71,26 @@ FX_INLINE void fetch_layer(fx_batch *batch, int index, int channel_count, int fi
     }
 }
 
+/* With no weights, the compiler keeps one load for each lane and a quarter of the shuffling. */
+FX_INLINE void pick_texels(fx_batch *batch, int index, int channel_count)
+{
+    const fx_layer *layer = &batch->draw->finish->layers[index];
+    const int8_t *texels = layer->texture->texels;
+    const uint32_t *offsets = batch->taps[index].level[0].texel;
+    const int count = batch->count;
+    uint16_t *rows[8];
+    FX_UNROLL
+    for (int c = 0; c < channel_count; c++)
+        rows[c] = batch->channel[layer->channels[c]];
+    FX_EACH_V16(i, count) {
+        v16 picked[8];
+        v16_mix_rows(texels, texels, offsets + i, v16_splat(0), 8, picked);
+        FX_UNROLL
+        for (int c = 0; c < channel_count; c++)
+            v16_store(rows[c] + i, picked[c]);
+    }
+}
+
 void fx_find_texels(fx_batch *batch)
 {
     for (int l = 0; l < batch->layer_count; l++) {
@@ -86,7 +106,9 @@ void fx_fetch_texels(fx_batch *batch)
     for (int l = 0; l < batch->layer_count; l++) {
         const uint8_t *channels = finish->layers[l].channels;
         bool is_wide = finish->layers[l].texture->texel_shift == 3;
-        if (batch->job == FX_BATCH_ALPHA_TEST)
+        if (fx_picks_texels(&finish->layers[l]))
+            is_wide ? pick_texels(batch, l, 8) : pick_texels(batch, l, 4);
+        else if (batch->job == FX_BATCH_ALPHA_TEST)
             is_wide ? fetch_layer(batch, l, 8, 3, 4) : fetch_layer(batch, l, 4, 3, 4);
         else if (is_wide)
             channels[7] == FX_CHANNEL_UNUSED ? fetch_layer(batch, l, 8, 0, 7)
