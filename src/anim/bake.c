@@ -99,6 +99,7 @@ static bool begin(fx_bake *bake, const fx_recipe *recipe, fx_error *err)
         &fx_file_method,   &fx_sprite_method, &fx_rigid_method,
         &fx_vertex_method, &fx_morph_method,  &fx_skinned_method};
     bake->recipe = *recipe;
+    bake->held.is_tight = true;
     bake->method = methods[recipe->technique];
     bake->take = FX_NEW(&bake->study, fx_take, 1);
     if (!bake->take)
@@ -149,7 +150,7 @@ bool fx_bake_step(fx_bake *bake, fx_error *err)
     if (!bake->has_failed && bake->step == bake->step_count) {
         fx_arena_free(&bake->work);
         fx_arena_free(&bake->scratch);
-        bake->info.bytes = sizeof *bake + bake->held.bytes;
+        bake->info.bytes = sizeof *bake + fx_arena_footprint(&bake->held);
         bake->info.is_done = true;
     }
     return !bake->has_failed;

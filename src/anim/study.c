@@ -8,7 +8,7 @@
 
 enum { MOST_SAMPLES = 32, FEWEST_SAMPLES = 8, VERTEX_SAMPLES = 200000 };
 #define GOLDEN 0.6180339887498949
-#define HOTTEST 0.03 /* the error that is painted white, as a share of the figure's size */
+#define HOTTEST 0.1 /* the error that is painted white, as a share of the figure's size */
 
 static bool check_study(const fx_bake *bake, fx_error *err)
 {

@@ -56,7 +56,7 @@ static double distance_out(const fx_bake *bake, int member)
 {
     const fx_bake_info *info = &bake->info;
     double width = fx_max_real(info->max[0] - info->min[0], info->max[2] - info->min[2]);
-    return member ? 0.62 * width * sqrt(member + 1.0) : 0;
+    return member ? 0.52 * width * sqrt(member + 1.0) : 0;
 }
 
 fx_box fx_crowd_bounds(const fx_bake *bake, int crowd)

@@ -4,7 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { LINE = 64, SMALLEST_CHUNK = 16 << 10, LARGEST_SHARED_CHUNK = 1 << 20, FIRST_ITEMS = 4 };
+enum {
+    LINE = 64,
+    SMALLEST_CHUNK = 16 << 10,
+    LARGEST_SHARED_CHUNK = 1 << 20,
+    TIGHT_CHUNK = 1 << 10,
+    FIRST_ITEMS = 4
+};
 
 typedef struct fx_arena_chunk {
     struct fx_arena_chunk *next;
@@ -30,6 +36,7 @@ static bool take_chunk(fx_arena *arena, size_t bytes)
     } else {
         size_t capacity = arena->bytes < LARGEST_SHARED_CHUNK ? arena->bytes : LARGEST_SHARED_CHUNK;
         capacity = capacity < SMALLEST_CHUNK ? SMALLEST_CHUNK : capacity;
+        capacity = arena->is_tight ? TIGHT_CHUNK : capacity;
         capacity = capacity < bytes ? bytes : capacity;
         found = malloc(sizeof(chunk) + LINE + capacity + FX_ARENA_SLACK);
         if (!found)
@@ -94,9 +101,17 @@ char *fx_arena_strdup(fx_arena *arena, const char *text)
     return fx_arena_copy(arena, text, strlen(text) + 1, 1);
 }
 
+size_t fx_arena_footprint(const fx_arena *arena)
+{
+    size_t bytes = 0;
+    for (const chunk *c = arena->first; c; c = c->next)
+        bytes += sizeof(chunk) + LINE + c->capacity + FX_ARENA_SLACK;
+    return bytes;
+}
+
 void fx_arena_reset(fx_arena *arena)
 {
-    *arena = (fx_arena){.first = arena->first};
+    *arena = (fx_arena){.first = arena->first, .is_tight = arena->is_tight};
 }
 
 void fx_arena_free(fx_arena *arena)

@@ -11,8 +11,9 @@
 typedef struct fx_arena {
     struct fx_arena_chunk *first, *current;
     char *next, *end;
-    size_t bytes; /* handed out since the last reset */
-    bool failed;  /* sticky until a reset, so a run of allocations needs one check */
+    size_t bytes;  /* handed out since the last reset */
+    bool failed;   /* sticky until a reset, so a run of allocations needs one check */
+    bool is_tight; /* set it for small chunks, which waste little but take more calls to malloc */
 } fx_arena;
 
 /* Both return NULL if memory runs out or count * size wraps. Blocks of 64 bytes or more are
@@ -41,6 +42,8 @@ void *fx_arena_grow(fx_arena *arena, void *items, size_t count, size_t size);
 void *fx_arena_copy(fx_arena *arena, const void *items, size_t count,
                     size_t size); /* of NULL: NULL */
 char *fx_arena_strdup(fx_arena *arena, const char *text);
+
+size_t fx_arena_footprint(const fx_arena *arena); /* all that it has taken from the heap */
 
 void fx_arena_reset(fx_arena *arena); /* keeps the memory, so a steady frame allocates nothing */
 void fx_arena_free(fx_arena *arena);

@@ -228,6 +228,49 @@ static void writing_a_png_fails_cleanly(void **state)
     fail_each_allocation(write_png, NULL);
 }
 
+static bool bake_and_play(const fx_scene *scene, const fx_bake_desc *desc, const fx_target *picture,
+                          fx_error *err)
+{
+    fx_bake *bake = fx_bake_create(scene, desc, err);
+    bool ok = bake != NULL;
+    while (ok && !fx_bake_get_info(bake)->is_done)
+        ok = fx_bake_step(bake, err);
+    fx_shot shot = fx_scene_default_shot(scene);
+    shot.bake = bake;
+    shot.look.shadows = false;
+    ok = ok && fx_bake_paint(bake, FX_PAINT_WEIGHTS, 0, err) &&
+         fx_render(desc->renderer, scene, &shot, picture, err);
+    fx_bake_destroy(bake);
+    return ok;
+}
+
+static fx_technique technique_on_trial;
+
+static uint64_t bake_sample(memory_disk *disk, fx_error *err)
+{
+    fx_scene_desc desc = {.path = "a.glb", .files = memory_files(disk), .keep_geometry = true};
+    fx_scene *scene = fx_scene_load(&desc, err);
+    fx_bake_desc how = {.technique = technique_on_trial, .knobs = {1, 1, 16, 1, 8, 2, 1, 1}};
+    how.renderer = scene ? fx_renderer_create(&(fx_renderer_desc){0}, err) : NULL;
+    fx_target picture = {(uint32_t[64]){0}, 8, 8, 8};
+    bool ok = how.renderer && bake_and_play(scene, &how, &picture, err);
+    fx_renderer_destroy(how.renderer);
+    fx_scene_destroy(scene);
+    return ok ? fx_checksum(&picture, 0) : 0;
+}
+
+static void loading_baking_and_playing_fail_cleanly(void **state)
+{
+    (void)state;
+    byte_buffer file = sample_glb(NULL);
+    for (fx_technique t = FX_TECHNIQUE_SPRITE; t < FX_TECHNIQUE_COUNT; t++) {
+        technique_on_trial = t;
+        fail_each_allocation(bake_sample,
+                             &(memory_disk){.files = {{"a.glb", buffer_bytes(&file)}}});
+    }
+    free(file.data);
+}
+
 int main(void)
 {
     /* Shared libraries are beyond the linker's reach. */
@@ -242,6 +285,7 @@ int main(void)
         cmocka_unit_test(an_obj_fails_cleanly),
 #endif
         cmocka_unit_test(writing_a_png_fails_cleanly),
+        cmocka_unit_test(loading_baking_and_playing_fail_cleanly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -14,7 +14,12 @@
                         */
 #define SMOOTHING 0.1
 
-enum { GAP = 2, NARROWEST_CELL = 118, ALL_PLOTTED = FX_TECHNIQUE_COUNT * PLOT_POINTS };
+enum {
+    GAP = 2,
+    NARROWEST_CELL = 118,
+    ALL_POINTS = FX_TECHNIQUE_COUNT * PLOT_POINTS,
+    PLOT_ROUNDS = 3 /* each point is the best of these, since other programs interrupt */
+};
 
 static const fx_bake *reference_of(const lab *l)
 {
@@ -24,7 +29,7 @@ static const fx_bake *reference_of(const lab *l)
 void lab_restart_plot(lab *l)
 {
     l->plotted = 0;
-    for (int i = 0; i < ALL_PLOTTED; i++)
+    for (int i = 0; i < ALL_POINTS; i++)
         l->plot[i / PLOT_POINTS][i % PLOT_POINTS] = NAN;
 }
 
@@ -144,13 +149,13 @@ static fx_shot shot_for(const viewer *v, const lab *l, fx_technique technique)
 
 static bool wants_plot(const lab *l)
 {
-    return l->crowd > 1 && l->plotted < ALL_PLOTTED;
+    return l->crowd > 1 && l->plotted < PLOT_ROUNDS * ALL_POINTS;
 }
 
 static bool plot_a_point(const viewer *v, lab *l, fx_error *err)
 {
     fx_technique technique = (fx_technique)(l->plotted % FX_TECHNIQUE_COUNT);
-    int point = l->plotted++ / FX_TECHNIQUE_COUNT;
+    int point = l->plotted++ / FX_TECHNIQUE_COUNT % PLOT_POINTS;
     const fx_target *size = &l->cells[technique].picture;
     fx_shot shot = shot_for(v, l, technique);
     shot.crowd = 1 + (l->crowd - 1) * point / (PLOT_POINTS - 1);
@@ -160,7 +165,8 @@ static bool plot_a_point(const viewer *v, lab *l, fx_error *err)
     if (!picture_resize(&l->all.picture, size->width, size->height, err) ||
         !comparison_draw(&l->all, &shot, &l->all.picture, &cost, err))
         return false;
-    l->plot[technique][point] = (float)(cost.animate_ms + cost.draw_ms);
+    l->plot[technique][point] =
+        fminf(l->plot[technique][point], (float)(cost.animate_ms + cost.draw_ms));
     return true;
 }
 
@@ -247,6 +253,14 @@ static bool shows_difference(const lab *l, fx_technique technique)
            (l->overlay == OVERLAY_VERTEX_ERROR && technique == FX_TECHNIQUE_SPRITE);
 }
 
+/* Quick to fall and slow to rise, so that one interrupted frame hardly shows. */
+static void follow_time(double *shown, double ms)
+{
+    if (*shown == 0 || ms < *shown / 2)
+        *shown = ms;
+    *shown += SMOOTHING * (fmin(ms, 2 * *shown) - *shown);
+}
+
 static bool draw_picture(const viewer *v, lab *l, fx_technique technique, int scale, fx_error *err)
 {
     lab_cell *cell = &l->cells[technique];
@@ -263,9 +277,8 @@ static bool draw_picture(const viewer *v, lab *l, fx_technique technique, int sc
     if (!paint_bake(l, technique, err) ||
         !comparison_draw(&l->all, &shot, &cell->picture, &cost, err))
         return false;
-    double share = cell->cost.draw_ms > 0 && v->is_playing ? SMOOTHING : 1;
-    cell->cost.animate_ms += share * (cost.animate_ms - cell->cost.animate_ms);
-    cell->cost.draw_ms += share * (cost.draw_ms - cell->cost.draw_ms);
+    follow_time(&cell->cost.animate_ms, cost.animate_ms);
+    follow_time(&cell->cost.draw_ms, cost.draw_ms);
     if (shows_difference(l, technique) && technique != FX_TECHNIQUE_FILE)
         show_difference(&cell->picture, &l->reference);
     if (l->shows_skeleton)

@@ -87,7 +87,7 @@ static void show_tab(viewer *v, lab *l)
 {
     static const char *const meanings[OVERLAY_COUNT] = {
         "", "Blue to white: from none to all of a vertex's weight.",
-        "Blue to white: from no error over the clip to 3% of the figure's size.",
+        "Blue to white: from no error over the clip to 10% of the figure's size.",
         "Blue to white: from 4 to 96 levels away from the file's own picture."};
     ui *u = &v->ui;
     l->version += ui_toggle(u, "Skeleton", &l->shows_skeleton);
