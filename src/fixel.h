@@ -259,6 +259,11 @@ fx_shot fx_scene_default_shot(const fx_scene *scene);
 bool fx_scene_camera(const fx_scene *scene, const fx_shot *shot, double aspect, fx_camera *out,
                      fx_error *err);
 
+/* For a camera whose eye has just moved in a line from `from`: takes it through any portals that
+ * lie on the way at the shot's time. */
+bool fx_scene_travel(const fx_scene *scene, const fx_shot *shot, const double from[3],
+                     fx_camera *camera, fx_error *err);
+
 typedef struct fx_caption {
     const char *text, *detail; /* printable UTF-8 that lives as long as the scene; "" if none */
     double opacity;            /* 0 to 1, as it fades in and out */

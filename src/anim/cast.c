@@ -128,6 +128,7 @@ bool fx_cast_lights(const fx_cast *cast, fx_pose *pose, int spare_lights, fx_sna
         int node = cast->light_nodes[i];
         out->lights[i] =
             place_light(&model->lights[model->nodes[node].light], fx_pose_world(pose, node));
+        out->lights[i].node = node;
     }
     return out->lights != NULL;
 }

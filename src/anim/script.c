@@ -133,6 +133,20 @@ void fx_tint_at(const fx_tint *tint, fx_instant when, fx_material *material)
 }
 
 /* Sets `*is_hidden` to a flag for each node, or leaves it NULL if none can hide. */
+static bool is_keyed_off(const fx_script *script, int node, double time)
+{
+    const fx_keyed *visible = node < script->node_count ? script->nodes[node].visible : NULL;
+    return visible && !fx_keyed_switch(visible, fx_script_instant(script, node, time));
+}
+
+bool fx_script_shows(const fx_script *script, const fx_model *model, int node, double time)
+{
+    for (int i = node; script->hides_nodes && i != FX_NONE; i = model->nodes[i].parent)
+        if (is_keyed_off(script, i, time))
+            return false;
+    return !model->nodes[node].is_hidden;
+}
+
 static bool find_hidden(const fx_script *script, double time, const fx_pose *pose, bool **is_hidden)
 {
     if (!script->hides_nodes && script->baked_instance_count == 0)
@@ -140,10 +154,8 @@ static bool find_hidden(const fx_script *script, double time, const fx_pose *pos
     const fx_model *model = pose->hierarchy->model;
     bool *flags = *is_hidden = FX_NEW_RAW(pose->arena, bool, model->node_count);
     for (int i = 0; flags && i < model->node_count; i++) {
-        const fx_keyed *visible = i < script->node_count ? script->nodes[i].visible : NULL;
         int parent = model->nodes[i].parent;
-        flags[i] = (parent != FX_NONE && flags[parent]) ||
-                   (visible && !fx_keyed_switch(visible, fx_script_instant(script, i, time)));
+        flags[i] = (parent != FX_NONE && flags[parent]) || is_keyed_off(script, i, time);
     }
     return flags != NULL;
 }

@@ -98,9 +98,10 @@ typedef struct fx_script {
     const fx_scene_keys *scene; /* NULL for a model file, which may still have tags */
     const fx_fog_keys *fog;
     const fx_sky *sky;
-    bool changes;             /* something in it depends on the time */
-    bool hides_nodes;         /* some node has a `visible` */
-    int baked_instance_count; /* the most that bakes add to a snapshot */
+    struct fx_portal_set *portals; /* NULL if there are none */
+    bool changes;                  /* something in it depends on the time */
+    bool hides_nodes;              /* some node has a `visible` */
+    int baked_instance_count;      /* the most that bakes add to a snapshot */
     int move_count, actor_count, camera_count, shake_count, caption_count;
     fx_move *moves;
     fx_actor *actors;
@@ -117,6 +118,9 @@ typedef struct fx_script {
 /* A shot's time as the script counts it. The functions below take this time. */
 double fx_script_time(const fx_script *script, double time);
 fx_instant fx_script_instant(const fx_script *script, int node, double time);
+
+/* Whether a node and all above it are visible. */
+bool fx_script_shows(const fx_script *script, const fx_model *model, int node, double time);
 
 /* Sets the nodes that the script moves, for fx_hierarchy_init. */
 void fx_script_mark_movers(const fx_script *script, bool *is_moved);
@@ -156,6 +160,7 @@ bool fx_actor_play_bake(const fx_actor *actor, const fx_player *player, const fx
 /* ---- script_view.c */
 
 /* The script must have a camera. */
+const fx_script_camera *fx_script_camera_in_use(const fx_script *script, double time);
 fx_camera fx_script_camera_at(const fx_script *script, double time, const fx_pose *pose);
 void fx_script_shake(const fx_script *script, double time, fx_camera *camera);
 

@@ -9,7 +9,7 @@
 #define CAPTION_FADE_SECONDS 0.4
 
 /* The last to have started, or else the first to start. */
-static const fx_script_camera *camera_in_use(const fx_script *script, double time)
+const fx_script_camera *fx_script_camera_in_use(const fx_script *script, double time)
 {
     const fx_script_camera *best = script->cameras;
     for (int i = 1; i < script->camera_count; i++) {
@@ -66,7 +66,7 @@ static void keep_view_defined(fx_camera *camera)
 
 fx_camera fx_script_camera_at(const fx_script *script, double time, const fx_pose *pose)
 {
-    const fx_script_camera *chosen = camera_in_use(script, time);
+    const fx_script_camera *chosen = fx_script_camera_in_use(script, time);
     const fx_camera_keys *keys = chosen->keys;
     fx_instant when = {.time = time};
     fx_camera camera = {.up = {0, 1, 0},

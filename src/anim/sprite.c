@@ -204,9 +204,10 @@ static bool photograph(fx_bake *bake, const sprite *s, int cell, fx_error *err)
     fx_target lit = {FX_NEW_RAW(scratch, uint32_t, width * height), width, height, width};
     fx_target cover = {FX_NEW_RAW(scratch, uint32_t, width * height), width, height, width};
     fx_snapshot snapshot = {
-        bake->take->cast.instance_count, recipe->light_count ? recipe->light_count : FX_RIG_LIGHTS,
-        fx_take_parts(bake->take, frame_time(bake, cell % s->sheet.frames), scratch),
-        FX_NEW(scratch, fx_placed_light, recipe->light_count + FX_RIG_LIGHTS)};
+        .instance_count = bake->take->cast.instance_count,
+        .light_count = recipe->light_count ? recipe->light_count : FX_RIG_LIGHTS,
+        .instances = fx_take_parts(bake->take, frame_time(bake, cell % s->sheet.frames), scratch),
+        .lights = FX_NEW(scratch, fx_placed_light, recipe->light_count + FX_RIG_LIGHTS)};
     if (scratch->failed)
         return fx_fail_memory(err);
     fx_camera camera = camera_at(s, cell / s->sheet.frames);

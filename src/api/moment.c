@@ -3,6 +3,7 @@
 
 #include "anim/channel.h"
 #include "api/bake.h"
+#include "effects/portal/portals.h"
 #include "scene/floor.h"
 #include "scene/framing.h"
 #include "scene/rig.h"
@@ -136,6 +137,8 @@ static fx_camera choose_camera(const fx_scene *scene, const fx_shot *shot, doubl
     double time = fx_script_time(script, shot->time);
     fx_camera camera = script->camera_count ? fx_script_camera_at(script, time, pose)
                                             : model_camera(scene, shot, aspect, pose);
+    if (script->portals && script->camera_count)
+        fx_portals_follow_path(script, time, pose, &camera);
     fx_script_shake(script, time, &camera);
     return camera;
 }
@@ -193,7 +196,11 @@ bool fx_scene_moment(const fx_scene *scene, const fx_shot *shot, double aspect, 
         fx_box extent = extent_in(scene, shot);
         snapshot->instances[snapshot->instance_count++] = fx_floor_under(&scene->floor, &extent);
     }
-    return true;
+    const fx_script *script = &scene->script;
+    if (script->portals && !shot->bake)
+        fx_portals_dress(script, fx_script_time(script, shot->time), &out->pose,
+                         scene->cast.light_count == 0, snapshot);
+    return !arena->failed || fx_fail_memory(err);
 }
 
 bool fx_scene_camera(const fx_scene *scene, const fx_shot *shot, double aspect, fx_camera *out,
@@ -208,6 +215,23 @@ bool fx_scene_camera(const fx_scene *scene, const fx_shot *shot, double aspect, 
     bool ok = !needs_pose || pose_scene(scene, shot, &arena, &pose);
     if (ok)
         *out = choose_camera(scene, shot, aspect, &pose);
+    ok &= !arena.failed;
+    fx_arena_free(&arena);
+    return ok || fx_fail_memory(err);
+}
+
+bool fx_scene_travel(const fx_scene *scene, const fx_shot *shot, const double from[3],
+                     fx_camera *camera, fx_error *err)
+{
+    const fx_script *script = &scene->script;
+    if (!check_shot(scene, shot, 1, err))
+        return false;
+    if (!script->portals || shot->bake)
+        return true;
+    fx_arena arena = {0};
+    fx_pose pose;
+    bool ok = pose_scene(scene, shot, &arena, &pose) &&
+              fx_portals_step(script, fx_script_time(script, shot->time), &pose, from, camera);
     fx_arena_free(&arena);
     return ok || fx_fail_memory(err);
 }

@@ -137,6 +137,10 @@ typedef struct fx_viewpoint {
     bool has_local_lamps;             /* some are not suns */
     uint32_t ambient_q16[3];          /* exposed */
     fx_air *air;                      /* NULL: it is clear */
+
+    int opening_count;
+    const struct fx_opening_view *openings;
+    int depth_octaves; /* times 2 to this, its depths are those of its pass's own view */
 } fx_viewpoint;
 
 /* What a pass leaves for later ones to sample. Only the tiles that the view's scissor touches are

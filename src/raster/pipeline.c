@@ -2,6 +2,7 @@
 
 #include "base/jobs.h"
 #include "raster/kernels.h"
+#include "raster/opening.h"
 
 #include <stdlib.h>
 
@@ -175,15 +176,16 @@ static bool bin_view(fx_pipeline *pipeline, const fx_viewpoint *view, fx_view_bi
     size_t cluster_count = 0;
     for (int d = 0; d < view->draw_count; d++)
         cluster_count += (size_t)view->draws[d].geometry->cluster_count;
-    p.bins =
-        (fx_view_bins){view,    FX_NEW(&pipeline->frame_memory, fx_bin, threads * across * down),
-                       threads, across * down,
-                       across,  NULL};
+    p.bins = (fx_view_bins){
+        .view = view, .thread_count = threads, .tile_count = across * down, .tiles_across = across};
+    p.bins.bins = FX_NEW(&pipeline->frame_memory, fx_bin, threads * across * down);
     if (view->shadows)
         p.bins.casters = FX_NEW(&pipeline->frame_memory, fx_bin, threads * across * down);
     p.job_starts = FX_NEW_RAW(&pipeline->frame_memory, cluster_place, cluster_count + 1);
     if (pipeline->frame_memory.failed)
         return false;
+    fx_bin_openings(&(fx_binner){view, &pipeline->workers->binned, p.bins.bins, across, -1},
+                    &pipeline->workers->vertices);
     fx_parallel_for(&pipeline->jobs, share_out_clusters(view, p.job_starts), run_geometry_job, &p);
     if (view->shadows)
         fx_parallel_for(&pipeline->jobs, view->shadows->caster_count, run_caster_job, &p);
@@ -194,13 +196,25 @@ static bool bin_view(fx_pipeline *pipeline, const fx_viewpoint *view, fx_view_bi
     return true;
 }
 
+static bool bin_views(fx_pipeline *pipeline, const fx_viewpoint *view, fx_view_bins *bins)
+{
+    if (!bin_view(pipeline, view, bins))
+        return false;
+    bins->children = FX_NEW(&pipeline->frame_memory, fx_view_bins, view->opening_count);
+    for (int i = 0; bins->children && i < view->opening_count; i++)
+        if (view->openings[i].view &&
+            !bin_views(pipeline, view->openings[i].view, &bins->children[i]))
+            return false;
+    return bins->children;
+}
+
 static bool draw_pass(fx_pipeline *pipeline, const fx_pass *pass)
 {
     tile_work p = {.pipeline = pipeline, .pass = pass, .tiles = tiles_of(pass->view.scissor)};
     /* No pass reads another's bins, so each may use the memory that the last left in cache. */
     for (int t = 0; t < fx_thread_count(&pipeline->jobs); t++)
         fx_arena_reset(&pipeline->workers[t].binned);
-    if (!bin_view(pipeline, &pass->view, &p.bins))
+    if (!bin_views(pipeline, &pass->view, &p.bins))
         return false;
     int count = (p.tiles.right - p.tiles.left) * (p.tiles.bottom - p.tiles.top);
     fx_parallel_for(&pipeline->jobs, count, run_tile_job, &p);

@@ -33,7 +33,8 @@ typedef struct fx_view_bins {
     const fx_viewpoint *view;
     fx_bin *bins;
     int thread_count, tile_count, tiles_across;
-    fx_bin *casters; /* likewise, if the view has shadows */
+    fx_bin *casters;               /* likewise, if the view has shadows */
+    struct fx_view_bins *children; /* for each of the view's openings */
 } fx_view_bins;
 
 typedef struct fx_tile {

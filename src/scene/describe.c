@@ -94,6 +94,7 @@ static int list_seen(fx_describer *d, seen_instance *seen)
         }
         count++;
     }
+    fx_hold_portals(d);
     if (d->farthest == 0)
         d->nearest = d->farthest = fx_max_real(1, 2 * d->camera->znear);
     return count;
@@ -122,6 +123,8 @@ bool fx_describe_view(fx_describer *d, fx_viewpoint *view)
         reach = fx_max_real(reach, fx_max_real(box->max[2] - d->nearest, d->nearest - box->min[2]));
         keys[i] = sort_key(d, &seen[i], i);
     }
+    if (d->snapshot->portal_count)
+        reach = fx_max_real(reach, d->farthest - d->nearest);
     fx_optics_fit_depth(&d->optics, d->camera, d->nearest, d->farthest, reach);
     if (has_backdrop)
         d->optics.far = DBL_MAX;

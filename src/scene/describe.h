@@ -12,10 +12,18 @@ typedef struct fx_describer {
     const fx_snapshot *snapshot;
     fx_arena *arena;
     double nearest, farthest; /* the z of all that may be seen, once the view is described */
+    int level;                /* how many portals it is seen through */
+    int64_t child_draws, child_triangles;
 } fx_describer;
 
 /* Culls and sorts the instances, fits the optics' depth to them, and fills all of `view`. */
 bool fx_describe_view(fx_describer *describer, fx_viewpoint *view);
+
+/* In describe_portals.c. The first is the same, with views in up to so many of the portals that
+ * are seen. The second widens `nearest` and `farthest` to hold their openings. */
+#define FX_MAX_CHILD_VIEWS 64
+bool fx_describe_views(fx_describer *describer, fx_viewpoint *view, int most_children);
+void fx_hold_portals(fx_describer *describer);
 
 /* An instance on its way to a draw. */
 typedef struct fx_placed_instance {

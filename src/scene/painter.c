@@ -82,11 +82,12 @@ static bool expose(fx_painter *painter, const fx_snapshot *snapshot, const fx_ca
                       .shows_depth = look->view == FX_VIEW_DEPTH || look->view == FX_VIEW_STENCIL,
                       .keeps_highlights = post->is_filmic || post->glow_level_count,
                       .post = *post};
-    if (!fx_describe_view(&d, &pass.view))
+    if (!fx_describe_views(&d, &pass.view, FX_MAX_CHILD_VIEWS))
         return fx_fail_memory(err);
     frame.shown_depth[0] = fx_optics_depth(&d.optics, fx_max_real(d.nearest, d.farthest / 64));
     frame.shown_depth[1] = fx_optics_depth(&d.optics, d.farthest);
-    stats->draws += pass.view.draw_count;
+    stats->draws += pass.view.draw_count + d.child_draws;
+    stats->triangles += d.child_triangles;
     for (int i = 0; i < pass.view.draw_count; i++)
         stats->triangles +=
             fx_shape_triangle_count(snapshot->instances[pass.view.draws[i].source].shape);

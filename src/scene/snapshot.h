@@ -25,12 +25,15 @@ typedef struct fx_placed_light {
     fx_light light;
     double position[3];
     double direction[3]; /* unit; the way that it shines */
+    int node;
 } fx_placed_light;
 
 typedef struct fx_snapshot {
     int instance_count, light_count;
     fx_instance *instances;
     fx_placed_light *lights;
+    int portal_count;
+    struct fx_portal *portals;
 } fx_snapshot;
 
 /* World bounds that hold the instance as it is posed. */

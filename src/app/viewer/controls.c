@@ -103,9 +103,11 @@ void controls_update(viewer *v, double seconds)
         camera_orbit(camera, -right * KEY_RADIANS, -up * KEY_RADIANS);
 
     double flight = seconds * KEY_FLIGHT * (is_shifted ? HURRY : 1);
+    const fx_camera before = *camera;
     camera_fly(camera, flight * (is_down(v, 'd') - is_down(v, 'a')),
                flight * (is_down(v, 'e') - is_down(v, 'q')),
                flight * (is_down(v, 'w') - is_down(v, 's')));
+    fx_scene_travel(v->studio->scene, &v->live.shot, before.eye, camera, &v->error);
     zoom(v, pow(KEY_ZOOM, seconds * (is_down(v, '-') - (is_down(v, '+') | is_down(v, '=')))));
     memset(v->controls.was_tapped, 0, sizeof v->controls.was_tapped);
 }

@@ -99,6 +99,8 @@ typedef struct fx_section_kind {
     const char *tag, *tag_key;
     /* Called once. May be NULL. It adds to the model and the script. */
     bool (*build)(fx_script_reader *reader, fx_section *section);
+    /* Likewise, once every section is built: for those that may refer to each other. */
+    bool (*link)(fx_script_reader *reader, fx_section *section);
 } fx_section_kind;
 
 extern const fx_section_kind *const fx_section_kinds[]; /* ends with NULL */

@@ -14,6 +14,9 @@
     KIND(model) \
     KIND(node) \
     KIND(group) \
+    KIND(portal) \
+    KIND(mirror) \
+    KIND(tunnel) \
     KIND(box) \
     KIND(plane) \
     KIND(disc) \

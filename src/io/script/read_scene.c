@@ -1,5 +1,6 @@
 #include "io/script/read_scene.h"
 
+#include "effects/portal/portals.h"
 #include "io/model_limits.h"
 #include "io/read.h"
 #include "io/script/prototype.h"
@@ -55,6 +56,9 @@ static bool read_scene_file(fx_script_reader *reader, const char *path)
         ok = fx_section_parse(reader, reader->sections[i]);
     for (int i = 0; ok && i < reader->section_count; i++)
         ok = fx_section_build(reader, reader->sections[i]);
+    for (int i = 0; ok && i < reader->section_count; i++)
+        ok = !reader->sections[i]->kind->link ||
+             reader->sections[i]->kind->link(reader, reader->sections[i]);
     return ok && fx_drop_unused_materials(reader) &&
            (fx_check_instances(reader->model, 0, reader->err) ||
             fx_fail_in(reader->err, "%s", path));
@@ -77,6 +81,8 @@ bool fx_read_scene(const char *path, const fx_files *files, const fx_jobs *jobs,
     fx_arena_free(&reader.scratch);
     script->changes |= script->actor_count || script->shake_count || script->caption_count ||
                        script->camera_count > 1;
+    if (ok && script->portals && !fx_portals_finish(script->portals, model))
+        return fx_fail_memory(err);
     if (ok)
         pass_switches_down(model);
     return ok && fx_decode_images(model, jobs, err);

@@ -36,8 +36,10 @@ static bool apply_kind(fx_script_reader *reader, const fx_section_kind *kind, co
     }
     if (section.entries.count == 0)
         return true;
-    return fx_section_parse(reader, &section) ? kind->build(reader, &section)
-                                              : warn_and_go_on(reader);
+    if (!fx_section_parse(reader, &section))
+        return warn_and_go_on(reader);
+    return (!kind->build || kind->build(reader, &section)) &&
+           (!kind->link || kind->link(reader, &section));
 }
 
 bool fx_apply_tags(fx_script_reader *reader, const char *path, fx_node_range nodes)

@@ -9,6 +9,7 @@ void fx_show_depth(fx_tile *tile)
     const int darkest = FX_WHITE / 8;
     int32_t nearest = fx_log2_q8((uint32_t)frame->shown_depth[0] | 1);
     int32_t range = fx_max(nearest - fx_log2_q8((uint32_t)frame->shown_depth[1] | 1), 1);
+    nearest -= tile->view->depth_octaves * 256;
     int32_t per_step_q8 = (FX_WHITE - darkest) * 256 / range;
     for (int slot = 0; slot < FX_SLOTS; slot++) {
         if (tile->depth[slot] <= (uint32_t)tile->view->far_depth)

@@ -1,6 +1,7 @@
 /* The tile pass: visibility, then shading of the pixels that are seen, then blended surfaces. */
 #include "raster/kernels.h"
 #include "raster/kernels/air.h"
+#include "raster/kernels/openings.h"
 #include "raster/kernels/scan.h"
 #include "raster/kernels/stencil.h"
 
@@ -141,24 +142,41 @@ static void fill_background(fx_tile *tile)
     }
 }
 
-void FX_KERNEL(draw_tile)(fx_tile *tile)
+/* Returns the blended triangles. */
+static triangle_list find_visible(fx_tile *tile, fx_nest *nest)
 {
-    fx_arena_reset(&tile->arena);
     clear_depth(tile);
+    if (nest->stencil)
+        fx_close_outside(tile, nest->stencil);
     triangle_list list = take_items(tile);
     while (starts_with(list, FX_OPAQUE))
         fx_rasterize_opaque(tile, *list.first++);
     while (starts_with(list, FX_MASKED))
         batch_untested(tile, take_draw(&list), FX_BATCH_ALPHA_TEST);
     fx_drop_hidden_patches(tile);
+    if (nest->stencil || tile->view->opening_count)
+        fx_take_openings(tile, nest);
     fx_tile_lap(tile, FX_STAGE_VISIBILITY);
-    fx_count_shadows(tile);
+    return list;
+}
+
+void fx_draw_view(fx_tile *tile, const fx_pixel_set *stencil)
+{
+    fx_nest nest = {.stencil = stencil, .has_own_pixels = true};
+    triangle_list list = find_visible(tile, &nest);
+    tile->stencil = NULL;
+    if (nest.has_own_pixels)
+        fx_count_shadows(tile);
 
     fill_background(tile);
     if (tile->frame->shows_depth)
         fx_show_depth(tile);
     else
         shade_visible(tile);
+    if (nest.depth) {
+        fx_tile_lap(tile, FX_STAGE_SHADING);
+        fx_draw_children(tile, &nest);
+    }
     if (tile->view->air)
         fx_veil_tile(tile);
     fx_tile_lap(tile, FX_STAGE_SHADING);
@@ -169,9 +187,16 @@ void FX_KERNEL(draw_tile)(fx_tile *tile)
         batch_untested(tile, sorts ? sort_from_behind(tile, draw) : draw, FX_BATCH_SHADE);
     }
     fx_tile_lap(tile, FX_STAGE_BLENDING);
-    if (tile->view->shadows)
+    if (tile->view->shadows && nest.has_own_pixels)
         fx_show_shadows(tile);
+    if (nest.bare)
+        fx_pass_on_bareness(tile, &nest);
+}
 
+void FX_KERNEL(draw_tile)(fx_tile *tile)
+{
+    fx_arena_reset(&tile->arena);
+    fx_draw_view(tile, NULL);
     fx_present_tile(tile);
     fx_tile_lap(tile, FX_STAGE_POST);
     tile->failed |= tile->arena.failed;
