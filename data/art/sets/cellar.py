@@ -38,7 +38,8 @@ def grille(width: float, height: float) -> Part:
 
 
 def wall_bay() -> Part:
-    part = Part("wall").trim("brick", sheet((-BAY / 2, 5.2, 0), X * BAY, -Y * 4.2, 1.2).mapped(0.72))
+    bricks = sheet((-BAY / 2, 5.2, 0), X * BAY, -Y * 4.2, 1.2)
+    part = Part("wall").trim("brick", bricks.mapped(0.72))
     part.trim("rubble", sheet((-BAY / 2, 1, 0.08), X * BAY, -Y, 1.2))
     ledge = [(-0.06, 0.08), (0, 0.15), (0.08, 0.15), (0.14, 0)]
     return part.trim("limestone", moulding([(-BAY / 2, 1, 0), (BAY / 2, 1, 0)], ledge, Z, 20))

@@ -61,7 +61,11 @@ def palm() -> Part:
         spine = Z * 3 * t + Y * ((3.2 - 0.2 * i) * t - 1.9 * t**2)
         frond = grid((spine + floats([(-0.9, -0.35, 0), (0, 0, 0), (0.9, -0.35, 0)]))[::-1])
         frond = frond.flipped().mapped(FROND[2:], FROND[:2]).placed(trunk[-1], yaw(i * 137.5))
-        part.add("foliage", frond, tint=floats((1, 1 - 0.022 * i, 0.6)) * random.uniform(0.8, 1))
+        part.trim("foliage", frond, tint=floats((1, 1 - 0.022 * i, 0.6)) * random.uniform(0.8, 1))
+        # A plain blade under the frond throws its shadow, for far less than its traced outline.
+        blade = spine - Y * 0.17 + floats([-X, X]) * floats((0, 0.36, 0.3, 0))[:, None, None]
+        part.add("timber", grid(blade[::-1]).placed(trunk[-1], yaw(i * 137.5)),
+                 tint=(0.3, 0.8, 0.2))
     return part
 
 

@@ -149,8 +149,10 @@ def brazier() -> Part:
               [0.04, 0.03, 0.03, 0.03, 0.005])
     part.add("iron", *(leg.placed(turn=yaw(a)) for a in (0, 120, 240)))
     part.trim("flame", turned([(0, 1.17), (0.37, 1.1)], 10))
-    return part.trim("flame", *(flame(0.3 - 0.025 * i).placed(yaw(i * 137.5) @ X * 0.1 * np.sqrt(i)
-                                                               + Y * 1.1) for i in range(7)))
+    for i in range(7):
+        at = yaw(i * 137.5) @ X * 0.1 * np.sqrt(i) + Y * 1.1
+        part.trim("flame", flame(0.3 - 0.025 * i).placed(at))
+    return part
 
 
 def boulder(seed: int, tint: ArrayLike) -> Part:

@@ -218,4 +218,4 @@ def sand() -> Surface:
     grains = c.noise(160)
     color = palette(0.55 + 0.07 * ripples + 0.06 * c.noise(3) + 0.09 * grains,
                     "b8895a d6aa76 e8c794")
-    return Surface(color, 0.0032 * ripples + 0.00012 * grains, 0.8 - 0.5 * ramp(grains, 1.2, 2.4))
+    return Surface(color, 0.0022 * ripples + 0.00012 * grains, 0.8 - 0.5 * ramp(grains, 1.2, 2.4))
