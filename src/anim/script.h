@@ -108,6 +108,8 @@ typedef struct fx_script {
     fx_script_camera *cameras;
     fx_shake_keys *shakes;
     fx_caption_keys *captions;
+    int emitter_count;
+    struct fx_emitter *emitters;
     /* These go by the model's indices, and may end early. An entry may be NULL. */
     int node_count, light_count, tint_count;
     fx_script_node *nodes;

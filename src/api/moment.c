@@ -3,6 +3,7 @@
 
 #include "anim/channel.h"
 #include "api/bake.h"
+#include "effects/particles/particles.h"
 #include "effects/portal/portals.h"
 #include "scene/floor.h"
 #include "scene/framing.h"
@@ -149,7 +150,8 @@ static bool apply_script(const fx_scene *scene, const fx_shot *shot, fx_moment *
     double time = fx_script_time(script, shot->time);
     fx_script_update_look(script, time, &out->look);
     if (!fx_script_dress(script, time, &scene->cast, &out->pose, &out->camera, &out->look,
-                         &out->snapshot))
+                         &out->snapshot) ||
+        !fx_emit_motes(script, time, &out->pose, &scene->model, scene->surfaces, &out->snapshot))
         return false;
     if (!script->sky)
         return true;

@@ -37,6 +37,11 @@ static inline double fx_tan(double radians)
     return fx_sin(radians) / fx_cos(radians);
 }
 
+static inline double fx_exp(double x)
+{
+    return fx_exp2(x * 1.4426950408889634);
+}
+
 static inline double fx_pow(double x, double power) /* x >= 0, power > 0 */
 {
     return x > 0 ? fx_exp2(power * fx_log2(x)) : 0;

@@ -69,6 +69,7 @@ typedef struct fx_draw {
     fx_shading shading;
     bool is_mirrored;         /* front faces are clockwise */
     bool sorts_triangles;     /* blended: far ones first, in place of the file's order */
+    int32_t middle_depth;     /* blended: splats that are nearer are drawn after it */
     uint32_t emission_q16[3]; /* exposed */
     int sharpening_q8;        /* taken from every mip level */
     int source;               /* for inspection: the instance's number */
@@ -133,6 +134,7 @@ typedef struct fx_viewpoint {
     int draw_count, lamp_count;
     const fx_draw *draws; /* opaque, then masked, both from the front; then blended, from behind */
     const fx_lamp *lamps;
+    const struct fx_splats *splats;   /* NULL: none */
     const struct fx_shadows *shadows; /* NULL: none */
     bool has_local_lamps;             /* some are not suns */
     uint32_t ambient_q16[3];          /* exposed */

@@ -68,12 +68,16 @@ static void push_back(const fx_describer *d, seen_instance *seen)
     seen->nearest = seen->farthest = 2 * d->farthest;
 }
 
+static double middle_of(const seen_instance *seen)
+{
+    return (fx_max_real(seen->nearest, 0) + seen->farthest) / 2;
+}
+
 static uint64_t sort_key(const fx_describer *d, const seen_instance *seen, int index)
 {
     enum { STEPS = (1 << 22) - 1 };
     fx_coverage coverage = seen->placed.instance->surface->finish.coverage;
-    double middle = (fx_max_real(seen->nearest, 0) + seen->farthest) / 2;
-    double share = (middle - d->nearest) / fx_max_real(d->farthest - d->nearest, 1e-60);
+    double share = (middle_of(seen) - d->nearest) / fx_max_real(d->farthest - d->nearest, 1e-60);
     int32_t step = fx_round_within(share * STEPS, 0, STEPS);
     return (uint64_t)coverage << 62 |
            (uint64_t)(coverage == FX_BLENDED ? STEPS - step : step) << 40 | (uint64_t)index;
@@ -95,6 +99,7 @@ static int list_seen(fx_describer *d, seen_instance *seen)
         count++;
     }
     fx_hold_portals(d);
+    fx_hold_motes(d);
     if (d->farthest == 0)
         d->nearest = d->farthest = fx_max_real(1, 2 * d->camera->znear);
     return count;
@@ -123,7 +128,7 @@ bool fx_describe_view(fx_describer *d, fx_viewpoint *view)
         reach = fx_max_real(reach, fx_max_real(box->max[2] - d->nearest, d->nearest - box->min[2]));
         keys[i] = sort_key(d, &seen[i], i);
     }
-    if (d->snapshot->portal_count)
+    if (d->snapshot->portal_count || d->snapshot->swarms)
         reach = fx_max_real(reach, d->farthest - d->nearest);
     fx_optics_fit_depth(&d->optics, d->camera, d->nearest, d->farthest, reach);
     if (has_backdrop)
@@ -134,9 +139,13 @@ bool fx_describe_view(fx_describer *d, fx_viewpoint *view)
     const uint64_t *sorted = fx_sort_keys(keys, keys + count, (size_t)count, 5);
     for (int i = 0; i < count; i++) {
         const seen_instance *next = &seen[(uint32_t)sorted[i]];
-        if (next->farthest > d->optics.near &&
-            !fx_describe_draw(d, &next->placed, &draws[view->draw_count++]))
+        if (next->farthest <= d->optics.near)
+            continue;
+        fx_draw *draw = &draws[view->draw_count++];
+        if (!fx_describe_draw(d, &next->placed, draw))
             return false;
+        draw->middle_depth = fx_optics_depth(&d->optics, middle_of(next));
     }
-    return fx_describe_light(d, view) && fx_describe_fog(d, view) && fx_describe_shadows(d, view);
+    return fx_describe_light(d, view) && fx_describe_fog(d, view) && fx_describe_shadows(d, view) &&
+           fx_describe_motes(d, view);
 }

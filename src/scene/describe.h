@@ -58,6 +58,10 @@ bool fx_describe_light(const fx_describer *describer, fx_viewpoint *view);
 double fx_caster_reach(const fx_describer *describer);
 bool fx_describe_shadows(const fx_describer *describer, fx_viewpoint *view);
 
+/* In describe_motes.c. The first widens `nearest` and `farthest` to hold them. */
+void fx_hold_motes(fx_describer *describer);
+bool fx_describe_motes(const fx_describer *describer, fx_viewpoint *view);
+
 static inline uint32_t fx_exposed_q16(const fx_look *look, double linear)
 {
     return (uint32_t)fx_round_within(linear * look->exposure * 65536, 0, INT32_MAX);

@@ -34,6 +34,7 @@ typedef struct fx_snapshot {
     fx_placed_light *lights;
     int portal_count;
     struct fx_portal *portals;
+    const struct fx_swarm *swarms; /* a list */
 } fx_snapshot;
 
 /* World bounds that hold the instance as it is posed. */

@@ -191,7 +191,7 @@ void fx_make_tube(fx_mesher *mesher, const double *points_xyz, int count, const 
 
 static double hyperbolic_sine(double x)
 {
-    double e = fx_exp2(x * 1.4426950408889634);
+    double e = fx_exp(x);
     return (e - 1 / e) / 2;
 }
 

@@ -29,7 +29,9 @@
     KIND(wall) \
     KIND(stairs) \
     KIND(tube) \
-    KIND(wire)
+    KIND(wire) \
+    KIND(particles) \
+    KIND(lightning)
 /* clang-format on */
 
 #define DECLARE(name) extern const fx_section_kind fx_##name##_section;

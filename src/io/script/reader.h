@@ -57,6 +57,7 @@ struct fx_script_reader {
     struct fx_mesh_variant *variants;
     int plain_material; /* its index plus 1, once something has used it */
     int shape_triangles;
+    int64_t mote_count;
     size_t value_bytes; /* parsed so far: `like` can make them far more than the files hold */
 };
 

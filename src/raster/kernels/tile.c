@@ -3,6 +3,7 @@
 #include "raster/kernels/air.h"
 #include "raster/kernels/openings.h"
 #include "raster/kernels/scan.h"
+#include "raster/kernels/splats.h"
 #include "raster/kernels/stencil.h"
 
 typedef struct triangle_list {
@@ -125,6 +126,21 @@ static triangle_list sort_from_behind(fx_tile *tile, triangle_list list)
     return (triangle_list){from, from + count};
 }
 
+static void blend_from_behind(fx_tile *tile, triangle_list list)
+{
+    uint32_t splats_drawn = 0;
+    while (list.first < list.end) {
+        const fx_draw *draw = (*list.first)->item.draw;
+        if (tile->view->splats)
+            splats_drawn = fx_draw_splats(tile, splats_drawn, draw->middle_depth);
+        triangle_list own = take_draw(&list);
+        batch_untested(tile, draw->sorts_triangles ? sort_from_behind(tile, own) : own,
+                       FX_BATCH_SHADE);
+    }
+    if (tile->view->splats)
+        fx_draw_splats(tile, splats_drawn, INT32_MAX);
+}
+
 static void clear_depth(fx_tile *tile)
 {
     v32_fill(tile->depth, (uint32_t)tile->view->far_depth, FX_SLOTS);
@@ -181,11 +197,8 @@ void fx_draw_view(fx_tile *tile, const fx_pixel_set *stencil)
         fx_veil_tile(tile);
     fx_tile_lap(tile, FX_STAGE_SHADING);
 
-    while (list.first < list.end && !tile->frame->shows_depth) {
-        triangle_list draw = take_draw(&list);
-        bool sorts = (*draw.first)->item.draw->sorts_triangles;
-        batch_untested(tile, sorts ? sort_from_behind(tile, draw) : draw, FX_BATCH_SHADE);
-    }
+    if (!tile->frame->shows_depth)
+        blend_from_behind(tile, list);
     fx_tile_lap(tile, FX_STAGE_BLENDING);
     if (tile->view->shadows && nest.has_own_pixels)
         fx_show_shadows(tile);
