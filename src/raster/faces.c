@@ -94,42 +94,6 @@ bool fx_reserve_faces(fx_faces *list, int room, fx_arena *arena)
     return !arena->failed;
 }
 
-/* ---- Bounds */
-
-static unsigned sides_outside(const fx_point *p)
-{
-    return (unsigned)(p->x > p->w) | (unsigned)(-p->x > p->w) << 1 | (unsigned)(p->y > p->w) << 2 |
-           (unsigned)(-p->y > p->w) << 3;
-}
-
-/* Along one axis, from two snapped corners and a third that may be anywhere. */
-FX_INLINE void narrow_range(const fx_viewpoint *view, int axis, int32_t a, int32_t b, int32_t c,
-                            int32_t c_w, int *first, int *end)
-{
-    int32_t low = fx_min(a, b), high = fx_max(a, b);
-    bool goes_lower = false, goes_higher = false;
-    if (c_w == FX_SNAPPED_W) {
-        low = fx_min(low, c), high = fx_max(high, c);
-    } else {
-        goes_lower = fx_shl64(c, FX_SNAPPED_BITS) <= (int64_t)low * c_w;
-        goes_higher = fx_shl64(c, FX_SNAPPED_BITS) >= (int64_t)high * c_w;
-    }
-    int down = FX_SNAPPED_BITS - view->guard_bits;
-    int32_t up_to_pixel = view->centre[axis] + 255;
-    *first = fx_max(*first, goes_lower ? 0 : ((low >> down) + up_to_pixel) >> 8);
-    *end = fx_min(*end, goes_higher ? INT32_MAX : ((high >> down) + up_to_pixel) >> 8);
-}
-
-fx_rect fx_face_pixels(const fx_viewpoint *view, const fx_point corners[3], fx_rect within)
-{
-    const fx_point *a = &corners[0], *b = &corners[1], *c = &corners[2];
-    if (a->w != FX_SNAPPED_W || b->w != FX_SNAPPED_W)
-        return sides_outside(a) & sides_outside(b) & sides_outside(c) ? (fx_rect){0} : within;
-    narrow_range(view, 0, a->x, b->x, c->x, c->w, &within.left, &within.right);
-    narrow_range(view, 1, a->y, b->y, c->y, c->w, &within.top, &within.bottom);
-    return within;
-}
-
 /* ---- Set-up */
 
 /* x 2^up / 2^down, towards zero, so that the two faces on a line get opposite values. */

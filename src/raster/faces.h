@@ -44,9 +44,6 @@ typedef struct fx_faces {
 /* Returns false if memory runs out. */
 bool fx_reserve_faces(fx_faces *list, int room, fx_arena *arena);
 
-/* The pixels of `within` that a face may cover. */
-fx_rect fx_face_pixels(const fx_viewpoint *view, const fx_point corners[3], fx_rect within);
-
 /* Adds a face, with its orientation for a weight. Returns NULL if it covers none of `pixels`. */
 fx_face *fx_add_face(fx_faces *list, const fx_viewpoint *view, const fx_point corners[3],
                      fx_rect pixels);
@@ -67,6 +64,42 @@ FX_INLINE fx_rect fx_rect_overlap(fx_rect a, fx_rect b)
 {
     return (fx_rect){fx_max(a.left, b.left), fx_max(a.top, b.top), fx_min(a.right, b.right),
                      fx_min(a.bottom, b.bottom)};
+}
+
+FX_INLINE unsigned fx_sides_outside(const fx_point *p)
+{
+    return (unsigned)(p->x > p->w) | (unsigned)(-p->x > p->w) << 1 | (unsigned)(p->y > p->w) << 2 |
+           (unsigned)(-p->y > p->w) << 3;
+}
+
+/* Along one axis, from two snapped corners and a third that may be anywhere. */
+FX_INLINE void fx_narrow_to_face(const fx_viewpoint *view, int axis, int32_t a, int32_t b,
+                                 int32_t c, int32_t c_w, int *first, int *end)
+{
+    int32_t low = fx_min(a, b), high = fx_max(a, b);
+    if (c_w == FX_SNAPPED_W) {
+        low = fx_min(low, c), high = fx_max(high, c);
+    } else {
+        int64_t beyond = fx_shl64(c, FX_SNAPPED_BITS);
+        low = beyond <= (int64_t)low * c_w ? -FX_SNAPPED_W : low;
+        high = beyond >= (int64_t)high * c_w ? FX_SNAPPED_W : high;
+    }
+    int down = FX_SNAPPED_BITS - view->guard_bits;
+    *first = fx_max(*first, ((low >> down) + view->centre[axis] + 255) >> 8);
+    *end = fx_min(*end, ((high >> down) + view->centre[axis] + 255) >> 8);
+}
+
+/* The pixels of `within` that a face may cover. */
+FX_INLINE fx_rect fx_face_pixels(const fx_viewpoint *view, const fx_point corners[3],
+                                 fx_rect within)
+{
+    const fx_point *a = &corners[0], *b = &corners[1], *c = &corners[2];
+    if (a->w != FX_SNAPPED_W || b->w != FX_SNAPPED_W)
+        return fx_sides_outside(a) & fx_sides_outside(b) & fx_sides_outside(c) ? (fx_rect){0}
+                                                                               : within;
+    fx_narrow_to_face(view, 0, a->x, b->x, c->x, c->w, &within.left, &within.right);
+    fx_narrow_to_face(view, 1, a->y, b->y, c->y, c->w, &within.top, &within.bottom);
+    return within;
 }
 
 #endif

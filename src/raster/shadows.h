@@ -69,8 +69,8 @@ typedef struct fx_volume {
 
 /* Which of a caster's triangles a ray from the eye may cross before the surface that it shows. */
 typedef enum fx_caps {
-    FX_CAPS_NONE,   /* it is solid, and wholly beyond the near plane; or out of sight */
-    FX_CAPS_UNSEEN, /* culled back faces, and what the near plane cuts away */
+    FX_CAPS_NONE,   /* it is solid, and no plane cuts it */
+    FX_CAPS_UNSEEN, /* culled back faces, and what the near plane or a clip plane cuts away */
     FX_CAPS_ALL,    /* it is not what is drawn */
 } fx_caps;
 

@@ -4,7 +4,7 @@
 #include "raster/volumes.h"
 
 /* How far a cap is moved from the eye, in the biases of fx_shadows. */
-enum { OUTLINE_SLACK = 8, RELIEF_SLACK = -2, SILHOUETTE_SLACK = -24 };
+enum { LOOSE_SLACK = 8, RELIEF_SLACK = -2, SILHOUETTE_SLACK = -24 };
 
 /* An exponent at which a face hides any surface wherever its depth is above 0. */
 enum { ABOVE_ALL = 64 };
@@ -14,13 +14,14 @@ typedef struct builder {
     const fx_caster *caster;
     const fx_point *points;
     const uint32_t *facings;
+    const int32_t *heights;
     uint32_t all_volumes;
     fx_arena *arena, *scratch;
     fx_rect pixels; /* of all the volumes */
 
     uint32_t *silhouette; /* the edges that are on any lamp's */
+    uint32_t *own;        /* those that are on one lamp's */
     int silhouette_count;
-    int side_counts[FX_CASTER_VOLUMES];
 } builder;
 
 static void push_back(const fx_shadows *shadows, fx_point corners[3], int biases)
@@ -57,9 +58,6 @@ static void find_silhouette(builder *b)
     for (uint32_t i = paired_count; i < (uint32_t)piece->edge_count; i++)
         *listed++ = i;
     b->silhouette_count = (int)(listed - b->silhouette);
-    for (int i = 0; i < b->silhouette_count; i++)
-        for (uint64_t volumes = volumes_of(b, b->silhouette[i]); volumes;)
-            b->side_counts[fx_take_lowest_bit(&volumes)]++;
 }
 
 FX_INLINE fx_face *add_face(const builder *b, fx_faces *list, const fx_point corners[3],
@@ -93,15 +91,17 @@ static void add_sides(const builder *b, int v, fx_built_volume *built)
     const fx_shadows *shadows = b->view->shadows;
     const fx_volume *volume = &b->caster->volumes[v];
     const fx_piece *piece = b->caster->piece;
-    if (!fx_reserve_faces(&built->sides, b->side_counts[v], b->arena) ||
-        (shadows->shows_volumes &&
-         !fx_reserve_faces(&built->silhouette, 2 * b->side_counts[v], b->arena)))
+    int count = 0;
+    for (int i = 0; i < b->silhouette_count; i++) {
+        b->own[count] = b->silhouette[i];
+        count += (int)(volumes_of(b, b->silhouette[i]) >> v & 1);
+    }
+    if (!fx_reserve_faces(&built->sides, count, b->arena) ||
+        (shadows->shows_volumes && !fx_reserve_faces(&built->silhouette, 2 * count, b->arena)))
         return;
     fx_point corners[3] = {[2] = shadows->lamps[volume->lamp].opposite};
-    for (int i = 0; i < b->silhouette_count; i++) {
-        uint32_t index = b->silhouette[i];
-        if (!(volumes_of(b, index) >> v & 1))
-            continue;
+    for (int i = 0; i < count; i++) {
+        uint32_t index = b->own[i];
         const fx_shared_edge *edge = &piece->edges[index];
         corners[0] = b->points[edge->to];
         corners[1] = b->points[edge->from];
@@ -116,7 +116,13 @@ static void add_sides(const builder *b, int v, fx_built_volume *built)
 
 /* ---- Caps */
 
-typedef enum cap_kind { NO_CAP, WHOLE_CAP, NEAR_CAP, RELIEF } cap_kind;
+typedef enum cap_kind {
+    NO_CAP,
+    BACK_CAP,  /* culled */
+    NEAR_CAP,  /* only its part that is nearer than the near plane */
+    LOOSE_CAP, /* something like it may be drawn in its place */
+    RELIEF,    /* drawn, and just past the terminator */
+} cap_kind;
 
 typedef struct cap {
     const fx_point *points; /* of its cluster */
@@ -149,26 +155,26 @@ static const uint32_t *mark_terminator(const builder *b)
     return marks;
 }
 
-/* `relieved` holds the volumes in which the triangle lies just past the terminator. */
-FX_INLINE cap_kind kind_of(const builder *b, const fx_point c[3], uint32_t relieved)
+FX_INLINE cap_kind kind_of(const builder *b, const fx_point c[3], bool is_relieved)
 {
     const fx_draw *draw = b->caster->draw;
-    fx_caps caps = b->caster->caps;
-    bool is_snapped = c[0].w & c[1].w & c[2].w & FX_SNAPPED_W && (c[0].w | c[1].w | c[2].w) > 0;
-    cap_kind kind = WHOLE_CAP;
-    if (caps != FX_CAPS_ALL) {
-        bool is_clockwise = is_snapped ? (int64_t)(c[1].x - c[0].x) * (c[2].y - c[0].y) >
-                                             (int64_t)(c[2].x - c[0].x) * (c[1].y - c[0].y)
-                                       : fx_orientation(&c[0], &c[1], &c[2]) > 0;
-        if (is_clockwise != draw->is_mirrored) {
-            if (caps == FX_CAPS_NONE || (draw->finish->double_sided && is_snapped))
-                return NO_CAP;
-            kind = draw->finish->double_sided ? NEAR_CAP : WHOLE_CAP;
-        } else {
-            kind = is_snapped ? (relieved ? RELIEF : NO_CAP) : caps ? NEAR_CAP : NO_CAP;
-        }
-    }
-    return kind && !fx_rect_is_empty(fx_face_pixels(b->view, c, b->pixels)) ? kind : NO_CAP;
+    bool is_snapped =
+        !((c[0].w ^ FX_SNAPPED_W) | (c[1].w ^ FX_SNAPPED_W) | (c[2].w ^ FX_SNAPPED_W));
+    bool is_clockwise = is_snapped ? (int64_t)(c[1].x - c[0].x) * (c[2].y - c[0].y) >
+                                         (int64_t)(c[2].x - c[0].x) * (c[1].y - c[0].y)
+                                   : fx_orientation(&c[0], &c[1], &c[2]) > 0;
+    bool is_back = is_clockwise != draw->is_mirrored, has_caps = b->caster->caps != FX_CAPS_NONE;
+    if (is_back && !draw->finish->double_sided)
+        return has_caps ? BACK_CAP : NO_CAP;
+    if (!is_snapped)
+        return has_caps ? NEAR_CAP : NO_CAP;
+    return is_relieved && !is_back ? RELIEF : NO_CAP;
+}
+
+FX_INLINE bool is_cut(const int32_t *heights, uint32_t triangle)
+{
+    return (heights[fx_corner(triangle, 0)] | heights[fx_corner(triangle, 1)] |
+            heights[fx_corner(triangle, 2)]) < 0;
 }
 
 static int list_caps(const builder *b, const uint32_t *marks, cap *caps)
@@ -192,8 +198,10 @@ static int list_caps(const builder *b, const uint32_t *marks, cap *caps)
                 continue;
             fx_point corners[3];
             fx_points_of(b->points + base, t, corners);
-            cap_kind kind = kind_of(b, corners, relieved);
-            if (kind)
+            bool is_loose =
+                b->caster->caps == FX_CAPS_ALL || (b->heights && is_cut(b->heights + base, t));
+            cap_kind kind = is_loose ? LOOSE_CAP : kind_of(b, corners, relieved);
+            if (kind && !fx_rect_is_empty(fx_face_pixels(b->view, corners, b->pixels)))
                 caps[count++] =
                     (cap){b->points + base, t, kind == RELIEF ? relieved : facings[i], kind};
         }
@@ -210,8 +218,8 @@ static void add_cap(const builder *b, fx_faces *list, const cap *c)
             corners[k].d = past_near_plane(b->caster->draw, &corners[k]);
         if (corners[0].d <= 0 && corners[1].d <= 0 && corners[2].d <= 0)
             return;
-    } else if (c->kind == RELIEF || b->caster->caps == FX_CAPS_ALL) {
-        push_back(b->view->shadows, corners, c->kind == RELIEF ? RELIEF_SLACK : OUTLINE_SLACK);
+    } else if (c->kind != BACK_CAP) {
+        push_back(b->view->shadows, corners, c->kind == RELIEF ? RELIEF_SLACK : LOOSE_SLACK);
     }
     fx_face *face = add_face(b, list, corners, b->pixels);
     if (!face)
@@ -248,6 +256,38 @@ static fx_rect pixels_of(const fx_caster *caster)
     return all;
 }
 
+/* At any depth at all: the tile knows its own, and will ask again. */
+static bool may_reach(const fx_region *region, fx_rect tile)
+{
+    if (fx_rect_is_empty(fx_rect_overlap(region->pixels, tile)))
+        return false;
+    int32_t worst = 0;
+    for (const fx_half_space *side = region->sides; side < region->sides + region->side_count;
+         side++)
+        worst |= fx_best_in_square(side, tile.left, tile.top, FX_TILE) +
+                 fx_max(fx_gain_at_depth(side, INT32_MAX), 0);
+    return worst >= 0;
+}
+
+static void bin_caster(fx_binner *binner, const fx_built_caster *built, fx_rect pixels)
+{
+    const fx_caster *caster = built->caster;
+    for (int top = pixels.top & -FX_TILE; top < pixels.bottom; top += FX_TILE) {
+        for (int left = pixels.left & -FX_TILE; left < pixels.right; left += FX_TILE) {
+            const fx_rect tile = {left, top, left + FX_TILE, top + FX_TILE};
+            uint32_t volumes = 0;
+            for (int v = 0; v < caster->volume_count; v++)
+                volumes |= (uint32_t)may_reach(&caster->volumes[v].region, tile) << v;
+            fx_caster_visit *visit = volumes ? FX_NEW_RAW(binner->arena, fx_caster_visit, 1) : NULL;
+            if (!visit)
+                continue;
+            *visit =
+                (fx_caster_visit){.item.draw = caster->draw, .built = built, .volumes = volumes};
+            fx_bin_in_rect(binner, &visit->item, tile);
+        }
+    }
+}
+
 void fx_build_volumes(fx_binner *binner, const fx_posed_caster *posed, fx_arena *scratch)
 {
     const fx_caster *caster = posed->caster;
@@ -255,21 +295,23 @@ void fx_build_volumes(fx_binner *binner, const fx_posed_caster *posed, fx_arena 
                  .caster = caster,
                  .points = posed->points,
                  .facings = posed->facings,
-                 .all_volumes = ~0u >> (FX_CASTER_VOLUMES - caster->volume_count),
+                 .heights = posed->heights,
+                 .all_volumes = fx_all_volumes(caster),
                  .arena = binner->arena,
                  .scratch = scratch,
                  .pixels = pixels_of(caster),
-                 .silhouette = FX_NEW_RAW(scratch, uint32_t, caster->piece->edge_count + 1)};
+                 .silhouette = FX_NEW_RAW(scratch, uint32_t, caster->piece->edge_count + 1),
+                 .own = FX_NEW_RAW(scratch, uint32_t, caster->piece->edge_count + 1)};
     fx_built_caster *built = FX_NEW(b.arena, fx_built_caster, 1);
     fx_built_volume *volumes = FX_NEW(b.arena, fx_built_volume, caster->volume_count);
-    if (!b.silhouette || !built || !volumes)
+    if (scratch->failed || !built || !volumes)
         return;
-    *built = (fx_built_caster){.item.draw = caster->draw, .caster = caster, .volumes = volumes};
+    *built = (fx_built_caster){.caster = caster, .volumes = volumes};
     find_silhouette(&b);
     for (int v = 0; v < caster->volume_count; v++) {
         volumes[v].eye_count = posed->eye_counts[v];
         add_sides(&b, v, &volumes[v]);
     }
     add_caps(&b, &built->caps);
-    fx_bin_in_rect(binner, &built->item, b.pixels);
+    bin_caster(binner, built, b.pixels);
 }

@@ -7,7 +7,7 @@
 #include "scene/shape.h"
 
 /* A terminator's steps are as long as its edges, and shorter ones than this are not seen. */
-#define LEAST_STEP_PIXELS 2.5
+#define LEAST_STEP_PIXELS 4
 
 typedef struct chooser {
     const fx_describer *d;
@@ -135,11 +135,12 @@ static double nearest_of(const fx_corners8 *corners)
 static fx_caps caps_of(const chooser *c, const candidate *own, double nearest)
 {
     const fx_optics *optics = &c->d->optics;
-    if (!own->is_as_drawn || own->draw->plane_count)
+    if (!own->is_as_drawn)
         return FX_CAPS_ALL;
     bool hides_backs = own->instance.shape->adjacency.is_solid || own->draw->finish->double_sided;
     double margin = optics->is_parallel ? 4 / optics->depth_scale : optics->near / 256;
-    return hides_backs && nearest > optics->near + margin ? FX_CAPS_NONE : FX_CAPS_UNSEEN;
+    bool is_whole = nearest > optics->near + margin && !own->draw->plane_count;
+    return hides_backs && is_whole ? FX_CAPS_NONE : FX_CAPS_UNSEEN;
 }
 
 static double diagonal_of(const double from[3], const double to[3])

@@ -51,31 +51,30 @@ typedef struct tracer {
 
 /* ---- Sampling */
 
-static size_t wrap_texel(double place, uint32_t size, fx_edge edge)
+/* In texels from the first one's centre, and below `size`: a level has one more after that. */
+static double wrap_place(double uv, uint32_t size, fx_edge edge)
 {
-    double period = edge == FX_EDGE_MIRROR ? 2.0 * size : size;
-    if (edge != FX_EDGE_CLAMP)
-        place -= floor(place / period) * period;
-    if (edge == FX_EDGE_MIRROR && place >= size)
-        place = period - 1 - place;
-    return (size_t)fx_round_within(place, 0, (int32_t)size - 1);
+    if (edge == FX_EDGE_MIRROR)
+        uv = fabs(uv - 2 * floor(uv / 2 + 0.5));
+    double place = uv * size - 0.5;
+    if (edge == FX_EDGE_REPEAT && !(place >= 0 && place < size))
+        place -= floor(place / size) * size;
+    return fx_clamp_real(place, 0, edge == FX_EDGE_REPEAT ? size - 0x1p-10 : size - 1);
 }
 
 static double sample_alpha(const tracer *t, const double uv[2])
 {
     const fx_texture *texture = t->surface->finish.layers[0].texture;
     const fx_level *level = &texture->levels[t->level];
-    double x = uv[0] * level->width - 0.5, y = uv[1] * level->height - 0.5, sum = 0;
-    double left = floor(x), top = floor(y);
-    for (int n = 0; n < 4; n++) {
-        size_t column = level->x + wrap_texel(left + (n & 1), level->width, texture->edge[0]);
-        size_t row = level->y + wrap_texel(top + (n >> 1), level->height, texture->edge[1]);
-        const int8_t *texel =
-            texture->texels + ((row * (size_t)texture->pitch + column) << texture->texel_shift);
-        sum += (n & 1 ? x - left : left + 1 - x) * (n >> 1 ? y - top : top + 1 - y) *
-               (texel[t->alpha_byte] + 128);
-    }
-    return sum / 255;
+    double x = wrap_place(uv[0], level->width, texture->edge[0]);
+    double y = wrap_place(uv[1], level->height, texture->edge[1]);
+    const int left = (int)x, top = (int)y;
+    const size_t across = (size_t)1 << texture->texel_shift, down = across * (size_t)texture->pitch;
+    const int8_t *texel = texture->texels + (level->y + (size_t)top) * down +
+                          (level->x + (size_t)left) * across + t->alpha_byte;
+    double upper = texel[0] + (x - left) * (texel[across] - texel[0]);
+    double lower = texel[down] + (x - left) * (texel[down + across] - texel[down]);
+    return (upper + (y - top) * (lower - upper) + 128) * (1.0 / 255);
 }
 
 static float excess_at(const tracer *t, int i, int j)
@@ -87,8 +86,9 @@ static float excess_at(const tracer *t, int i, int j)
         uv[0] += weights[k] * t->uvs[k][0], uv[1] += weights[k] * t->uvs[k][1];
         own += weights[k] * (t->source->colors ? (double)t->source->colors[t->corners[k]][3] : 1);
     }
-    uv[0] /= t->steps, uv[1] /= t->steps;
-    double alpha = own / t->steps * (t->alpha_byte >= 0 ? sample_alpha(t, uv) : 1);
+    const double step = 1.0 / t->steps;
+    uv[0] *= step, uv[1] *= step;
+    double alpha = own * step * (t->alpha_byte >= 0 ? sample_alpha(t, uv) : 1);
     return (float)(alpha * finish->alpha_q15 * FX_TEXEL_ONE / 32768 - finish->cutoff_q15 + 0.5);
 }
 
@@ -169,6 +169,10 @@ static void march(tracer *t)
     const int n = t->steps;
     for (int j = 0; j < n; j++) {
         for (int i = 0; i + j < n; i++) {
+            const float *row = t->excess[j] + i, *next_row = t->excess[j + 1] + i;
+            int solid_count = (row[0] > 0) + (row[1] > 0) + (next_row[0] > 0) + (next_row[1] > 0);
+            if (solid_count % 4 == 0)
+                continue;
             march_cell(t, (const lattice_point[]){{i, j}, {i + 1, j}, {i, j + 1}});
             if (i + j + 1 < n)
                 march_cell(t, (const lattice_point[]){{i + 1, j}, {i + 1, j + 1}, {i, j + 1}});

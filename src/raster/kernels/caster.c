@@ -53,6 +53,19 @@ static void store_points(cluster_work *w, const fx_viewpoint *view,
     }
 }
 
+static void store_heights(int32_t *heights, const fx_cluster_vertices *vertices)
+{
+    const fx_draw *draw = vertices->draw;
+    FX_EACH_V32(i, vertices->cluster->vertex_count) {
+        const v32 place[3] = {v32_load(vertices->clip[0] + i), v32_load(vertices->clip[1] + i),
+                              v32_load(vertices->clip[2] + i)};
+        v32 any = v32_splat(0);
+        for (const fx_clip_plane *p = draw->planes; p < draw->planes + draw->plane_count; p++)
+            any |= v32_dot3_hi(place, p->normal) + (uint32_t)(p->offset - p->thickness - 1);
+        v32_store(heights + i, any);
+    }
+}
+
 /* The direction from one corner to another, in 14 bits and a sign. */
 FX_INLINE void direction_to(const v32 from[4], const v32 to[4], v32 out[3])
 {
@@ -160,39 +173,50 @@ static int32_t count_at_eye(const cluster_work *w, const fx_viewpoint *view, int
     return count;
 }
 
+static void add_cluster(fx_posed_caster *posed, cluster_work *w, const fx_viewpoint *view,
+                        fx_cluster_vertices *vertices)
+{
+    const fx_caster *caster = posed->caster;
+    const fx_geometry *geometry = caster->draw->geometry;
+    const fx_cluster *first = geometry->clusters + caster->piece->first_cluster;
+    const uint32_t first_vertex = vertices->cluster->first_vertex - first->first_vertex;
+    const uint32_t first_triangle = vertices->cluster->first_triangle - first->first_triangle;
+    w->triangles = geometry->triangles + vertices->cluster->first_triangle;
+    w->points = posed->points + first_vertex;
+    w->facings = posed->facings + first_triangle;
+    w->count = vertices->cluster->triangle_count;
+    fx_pose_positions(vertices);
+    fx_project_vertices(view, vertices);
+    store_points(w, view, vertices);
+    if (posed->heights)
+        store_heights(posed->heights + first_vertex, vertices);
+    find_planes(w);
+    for (int v = 0; v < caster->volume_count; v++)
+        find_facings(w, &caster->volumes[v], v);
+    const bool *is_hole = caster->piece->is_hole;
+    for (int t = 0; is_hole && t < w->count; t++)
+        w->facings[t] ^= is_hole[first_triangle + (uint32_t)t] * fx_all_volumes(caster);
+    for (int v = 0; v < caster->volume_count; v++)
+        if (caster->volumes[v].may_hold_eye)
+            posed->eye_counts[v] += count_at_eye(w, view, caster->volumes[v].lamp, v);
+}
+
 void FX_KERNEL(bin_caster)(fx_binner *binner, fx_cluster_vertices *vertices,
                            const fx_caster *caster, fx_arena *scratch)
 {
     const fx_piece *piece = caster->piece;
-    const fx_geometry *geometry = caster->draw->geometry;
-    const fx_cluster *first = geometry->clusters + piece->first_cluster;
-    const uint32_t all_volumes = ~0u >> (FX_CASTER_VOLUMES - caster->volume_count);
     fx_arena_reset(scratch);
     cluster_work *w = FX_NEW_RAW(scratch, cluster_work, 1);
     fx_posed_caster posed = {
         .caster = caster,
         .points = FX_NEW_RAW(scratch, fx_point, piece->vertex_count),
-        .facings = FX_NEW_RAW(scratch, uint32_t, piece->triangle_count + FX_MAX_LANES)};
+        .facings = FX_NEW_RAW(scratch, uint32_t, piece->triangle_count + FX_MAX_LANES),
+        .heights =
+            caster->draw->plane_count ? FX_NEW_RAW(scratch, int32_t, piece->vertex_count) : NULL};
     vertices->draw = caster->draw;
-    for (const fx_cluster *c = first; c < first + piece->cluster_count && !scratch->failed; c++) {
-        vertices->cluster = c;
-        w->triangles = geometry->triangles + c->first_triangle;
-        w->points = posed.points + (c->first_vertex - first->first_vertex);
-        w->facings = posed.facings + (c->first_triangle - first->first_triangle);
-        w->count = c->triangle_count;
-        fx_pose_positions(vertices);
-        fx_project_vertices(binner->view, vertices);
-        store_points(w, binner->view, vertices);
-        find_planes(w);
-        for (int v = 0; v < caster->volume_count; v++) {
-            find_facings(w, &caster->volumes[v], v);
-        }
-        for (int t = 0; piece->is_hole && t < w->count; t++)
-            w->facings[t] ^= piece->is_hole[w->facings - posed.facings + t] ? all_volumes : 0;
-        for (int v = 0; v < caster->volume_count; v++) {
-            if (caster->volumes[v].may_hold_eye)
-                posed.eye_counts[v] += count_at_eye(w, binner->view, caster->volumes[v].lamp, v);
-        }
+    for (int c = 0; c < piece->cluster_count && !scratch->failed; c++) {
+        vertices->cluster = &caster->draw->geometry->clusters[piece->first_cluster + c];
+        add_cluster(&posed, w, binner->view, vertices);
     }
     if (!scratch->failed)
         fx_build_volumes(binner, &posed, scratch);

@@ -23,7 +23,7 @@ static void measure_depths(const fx_tile *tile, fx_stencil *stencil)
     /* Less this, the depths of the sky wrap round to be the greatest. */
     const uint32_t wrap = (uint32_t)shadows->least_depth + 1 + 0x80000000u;
     const uint64_t in_view = fx_blocks_within(tile, tile->view->scissor);
-    int32_t greatest = 0;
+    int32_t least = FX_NEAREST_DEPTH, greatest = 0;
     stencil->receivers = 0;
     for (size_t block = 0; block < FX_BLOCKS; block++) {
         v32 nearest = v32_splat(1), farthest = v32_splat(INT32_MAX);
@@ -39,10 +39,12 @@ static void measure_depths(const fx_tile *tile, fx_stencil *stencil)
         stencil->farthest[block] = receives ? (uint32_t)v32_least_s(farthest) + wrap : 0;
         stencil->receivers |= (uint64_t)(near > shadows->least_depth) << block;
         greatest = fx_max(greatest, near);
+        least = receives ? fx_min(least, (int32_t)stencil->farthest[block]) : least;
     }
     stencil->receivers &= in_view;
-    int up =
-        32 - fx_bit_length((uint32_t)v32_least_s(biased(shadows, v32_splat((uint32_t)greatest))));
+    greatest += (greatest >> shadows->bias_shift) + shadows->bias_steps;
+    stencil->depth_range[0] = least, stencil->depth_range[1] = greatest;
+    int up = 32 - fx_bit_length((uint32_t)greatest);
     stencil->depth_exponent = up - 3;
     scale_depths(shadows, up, stencil->nearest, stencil->nearest);
     scale_depths(shadows, up, stencil->farthest, stencil->farthest);
@@ -58,13 +60,22 @@ static uint64_t blocks_in(const fx_tile *tile, const fx_region *region, uint64_t
     const fx_stencil *stencil = tile->stencil;
     const int down = stencil->depth_exponent + 2;
     blocks &= fx_blocks_within(tile, region->pixels);
-    for (int s = 0; s < region->side_count && blocks; s++) {
+    unsigned crossing = 0; /* the sides that the tile is not wholly within */
+    for (int s = 0; s < region->side_count; s++) {
         const fx_half_space *side = &region->sides[s];
+        int32_t best = fx_best_in_square(side, tile->left, tile->top, FX_TILE);
+        int32_t spread = (FX_TILE - 1) * (int32_t)(fx_abs64(side->dx) + fx_abs64(side->dy));
+        int32_t gains[2] = {fx_gain_at_depth(side, stencil->depth_range[0]),
+                            fx_gain_at_depth(side, stencil->depth_range[1])};
+        blocks = best + fx_max(gains[0], gains[1]) < 0 ? 0 : blocks;
+        crossing |= (unsigned)(best - spread + fx_min(gains[0], gains[1]) < 0) << s;
+    }
+    for (uint64_t sides = crossing; sides && blocks;) {
+        const fx_half_space *side = &region->sides[fx_take_lowest_bit(&sides)];
         const uint32_t *depths = side->per_depth > 0 ? stencil->nearest : stencil->farthest;
         uint32_t dx = (uint32_t)side->dx, dy = (uint32_t)side->dy;
         v32 best = v32_shl(fx_make_ramp(dx, dy).first, 3) +
-                   ((uint32_t)side->offset + dx * (uint32_t)(tile->left + (side->dx > 0 ? 7 : 0)) +
-                    dy * (uint32_t)(tile->top + (side->dy > 0 ? 7 : 0)));
+                   (uint32_t)fx_best_in_square(side, tile->left, tile->top, 8);
         for (uint64_t left = blocks; left;) {
             uint32_t i = (uint32_t)fx_take_block_lanes(&left);
             v32 depth = v32_shr_u(v32_shl(v32_load(depths + i), 2), down);
@@ -95,16 +106,17 @@ static uint64_t begin_volume(fx_tile *tile, const fx_volume *volume)
     return blocks;
 }
 
-static void count_caster(fx_tile *tile, const fx_built_caster *built)
+static void count_caster(fx_tile *tile, const fx_caster_visit *visit)
 {
+    const fx_built_caster *built = visit->built;
     const fx_caster *caster = built->caster;
     uint64_t blocks[FX_CASTER_VOLUMES];
     fx_counts *counts[FX_CASTER_VOLUMES];
     for (int v = 0; v < caster->volume_count; v++) {
-        blocks[v] = begin_volume(tile, &caster->volumes[v]);
-        counts[v] = tile->stencil->lamps[caster->volumes[v].lamp].counts;
+        blocks[v] = visit->volumes >> v & 1 ? begin_volume(tile, &caster->volumes[v]) : 0;
         if (!blocks[v])
             continue;
+        counts[v] = tile->stencil->lamps[caster->volumes[v].lamp].counts;
         const fx_built_volume *volume = &built->volumes[v];
         for (uint64_t left = volume->eye_count ? blocks[v] : 0; left;)
             counts[v]->blocks[fx_take_lowest_bit(&left)] += (uint32_t)volume->eye_count;
@@ -127,6 +139,12 @@ static void find_dark(fx_counts *counts)
                     << i;
         counts->dark[block] = dark;
     }
+    counts->darkened = counts->lightened = 0;
+    for (size_t block = 0; block < FX_BLOCKS; block++) {
+        counts->darkened |= (uint64_t)(counts->dark[block] != 0) << block;
+        counts->lightened |= (uint64_t)(counts->dark[block] != FX_WHOLE_BLOCK) << block;
+    }
+    counts->has_table = false;
 }
 
 void fx_count_shadows(fx_tile *tile)
@@ -146,37 +164,52 @@ void fx_count_shadows(fx_tile *tile)
     measure_depths(tile, stencil);
     for (int thread = 0; stencil->receivers && thread < tile->bins->thread_count; thread++)
         for (const fx_bin_entry *entry = fx_first_caster(tile, thread); entry; entry = entry->next)
-            count_caster(tile, (const fx_built_caster *)entry->item);
+            count_caster(tile, (const fx_caster_visit *)entry->item);
     for (int l = 0; l < tile->view->lamp_count; l++)
         if (lamps[l].counts)
             find_dark(lamps[l].counts);
     fx_tile_lap(tile, FX_STAGE_SHADOWS);
 }
 
+static void gather_lit(fx_counts *counts, const uint16_t *restrict slots, int count,
+                       uint16_t *restrict row, uint64_t *any_dark, uint64_t *any_lit)
+{
+    for (size_t block = 0; !counts->has_table && block < FX_BLOCKS; block++) {
+        const uint64_t lit = ~counts->dark[block];
+        FX_UNROLL
+        FX_EACH_V16(i, 64)
+            v16_store(counts->lit + block * 64 + i, v16_mask_at(lit, i));
+    }
+    counts->has_table = true;
+    unsigned sum = 0;
+    FX_UNROLL
+    for (int i = 0; i < count; i++)
+        sum += row[i] = counts->lit[slots[i]];
+    *any_lit |= sum;
+    *any_dark |= 0xffffu * (unsigned)count - sum;
+}
+
 fx_lit fx_find_lit(const fx_tile *tile, const fx_batch *batch, const fx_lamp *lamp)
 {
-    const fx_counts *counts = tile->stencil->lamps[lamp - tile->view->lamps].counts;
-    if (!counts || batch->draw->finish->coverage == FX_BLENDED)
+    fx_counts *counts = tile->stencil->lamps[lamp - tile->view->lamps].counts;
+    if (!counts || !counts->darkened || batch->draw->finish->coverage == FX_BLENDED)
         return FX_ALL_LIT;
+    if (!counts->lightened)
+        return FX_NONE_LIT;
+    const fx_span *const end = batch->spans + batch->span_count;
     uint64_t any_dark = 0, any_lit = 0;
-    for (const fx_span *span = batch->spans; span < batch->spans + batch->span_count; span++) {
+    for (const fx_span *span = batch->spans; span < end; span++) {
         uint16_t *row = tile->stencil->lit + span->first;
         const int count = span->count;
-        if (span->mask) {
-            uint64_t lit = ~counts->dark[span->first_slot / 64] >> span->first_slot % 64;
-            any_dark |= ~lit & span->mask;
-            any_lit |= lit & span->mask;
-            FX_EACH_V16(i, count)
-                v16_store(row + i, v16_mask_at(lit, i));
+        if (!span->mask) {
+            gather_lit(counts, batch->slot + span->first, count, row, &any_dark, &any_lit);
             continue;
         }
-        const uint16_t *slots = batch->slot + span->first;
-        for (int i = 0; i < count; i++) {
-            uint64_t dark = counts->dark[slots[i] / 64] >> slots[i] % 64 & 1;
-            any_dark |= dark;
-            any_lit |= dark ^ 1;
-            row[i] = (uint16_t)(dark - 1);
-        }
+        uint64_t lit = ~counts->dark[span->first_slot / 64] >> span->first_slot % 64;
+        any_dark |= ~lit & span->mask;
+        any_lit |= lit & span->mask;
+        FX_EACH_V16(i, count)
+            v16_store(row + i, v16_mask_at(lit, i));
     }
     return !any_dark ? FX_ALL_LIT : any_lit ? FX_SOME_LIT : FX_NONE_LIT;
 }

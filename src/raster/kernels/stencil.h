@@ -16,7 +16,10 @@ typedef struct fx_counts {
     _Alignas(64) uint32_t pixels[FX_SLOTS];
     uint32_t blocks[FX_BLOCKS];
     uint64_t uneven;
-    uint64_t dark[FX_BLOCKS]; /* where the count is above 0, once all is counted */
+    uint64_t dark[FX_BLOCKS];     /* where the count is above 0, once all is counted */
+    uint64_t darkened, lightened; /* the blocks with any such pixel, and with any other */
+    bool has_table;
+    uint16_t lit[FX_SLOTS]; /* a mask for each pixel, made when packed pixels first ask */
 } fx_counts;
 
 typedef struct fx_lamp_stencil {
@@ -31,7 +34,8 @@ typedef struct fx_stencil {
     uint32_t nearest[FX_BLOCKS], farthest[FX_BLOCKS];
     fx_row lit; /* a mask for each pixel of the batch, for the lamp in hand */
     int depth_exponent;
-    uint64_t receivers; /* the blocks that have any */
+    int32_t depth_range[2]; /* of the whole tile, biased but not scaled: least, then greatest */
+    uint64_t receivers;     /* the blocks that have any */
     fx_lamp_stencil *lamps;
 } fx_stencil;
 

@@ -49,6 +49,10 @@ static int find_candidates(const fx_faces *list, int start, fx_rect pixels, uint
             v32_store_picked(found + found_count, v32_counting_from(0) + (uint32_t)(start + i),
                              ~v32_sign_bits(misses) & v32_bits_below(count - i));
     }
+    for (int i = 0; i < found_count; i++) {
+        __builtin_prefetch(&list->faces[found[i]].edges);
+        __builtin_prefetch(&list->faces[found[i]].weight);
+    }
     return found_count;
 }
 

@@ -36,7 +36,7 @@ static void count_layers(fx_tile *tile, bool of_sides, fx_counts *counts)
     fx_clear_counts(counts);
     for (int thread = 0; thread < tile->bins->thread_count; thread++) {
         for (const fx_bin_entry *e = fx_first_caster(tile, thread); e; e = e->next) {
-            const fx_built_caster *built = (const fx_built_caster *)e->item;
+            const fx_built_caster *built = ((const fx_caster_visit *)e->item)->built;
             for (int v = 0; v < built->caster->volume_count; v++) {
                 const fx_built_volume *volume = &built->volumes[v];
                 uint64_t blocks = fx_blocks_within(tile, built->caster->volumes[v].region.pixels);
