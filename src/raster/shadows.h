@@ -22,9 +22,8 @@ typedef struct fx_point {
 
 /* It runs from `from` to `to` in `triangle`, and the other way in `neighbour`. */
 typedef struct fx_shared_edge {
-    uint16_t from;
-    uint16_t to : 15;
-    uint16_t is_soft : 1; /* convex, and shaded smoothly across */
+    uint16_t from : 15, is_soft : 1; /* the shading curves smoothly across it */
+    uint16_t to : 15, is_convex : 1; /* and soft */
     uint16_t triangle, neighbour;
 } fx_shared_edge;
 

@@ -3,7 +3,7 @@
  * the way to a pixel. This makes the few faces that are left. */
 #include "raster/volumes.h"
 
-/* How far a cap is moved from the eye, in the biases of fx_shadows. */
+/* How far a face is moved from the eye, in the biases of fx_shadows. */
 enum { LOOSE_SLACK = 8, RELIEF_SLACK = -2, SILHOUETTE_SLACK = -24 };
 
 /* An exponent at which a face hides any surface wherever its depth is above 0. */
@@ -24,7 +24,7 @@ typedef struct builder {
     int silhouette_count;
 } builder;
 
-static void push_back(const fx_shadows *shadows, fx_point corners[3], int biases)
+FX_INLINE void push_back(const fx_shadows *shadows, fx_point corners[3], int biases)
 {
     for (int k = 0; k < 3; k++) {
         int64_t steps = (int64_t)shadows->bias_steps * corners[k].w >> FX_SNAPPED_BITS;
@@ -99,12 +99,14 @@ static void add_sides(const builder *b, int v, fx_built_volume *built)
     if (!fx_reserve_faces(&built->sides, count, b->arena) ||
         (shadows->shows_volumes && !fx_reserve_faces(&built->silhouette, 2 * count, b->arena)))
         return;
-    fx_point corners[3] = {[2] = shadows->lamps[volume->lamp].opposite};
     for (int i = 0; i < count; i++) {
         uint32_t index = b->own[i];
         const fx_shared_edge *edge = &piece->edges[index];
-        corners[0] = b->points[edge->to];
-        corners[1] = b->points[edge->from];
+        fx_point corners[3] = {b->points[edge->to], b->points[edge->from],
+                               shadows->lamps[volume->lamp].opposite};
+        /* A relief must find its 2 to take away, so here the count is taken just inside. */
+        if (b->caster->softens_terminator)
+            push_back(shadows, corners, edge->is_soft * RELIEF_SLACK);
         fx_face *face = add_face(b, &built->sides, corners, volume->region.pixels);
         if (face)
             face->weight *= ((int)(b->facings[edge->triangle] >> v & 1) * 2 - 1) *
@@ -118,7 +120,7 @@ static void add_sides(const builder *b, int v, fx_built_volume *built)
 
 typedef enum cap_kind {
     NO_CAP,
-    BACK_CAP,  /* culled */
+    WHOLE_CAP, /* culled, or cut by a plane */
     NEAR_CAP,  /* only its part that is nearer than the near plane */
     LOOSE_CAP, /* something like it may be drawn in its place */
     RELIEF,    /* drawn, and just past the terminator */
@@ -146,7 +148,7 @@ static const uint32_t *mark_terminator(const builder *b)
     uint32_t *marks = FX_NEW(b->scratch, uint32_t, piece->vertex_count);
     for (int i = 0; marks && i < b->silhouette_count; i++) {
         const fx_shared_edge *edge = &piece->edges[b->silhouette[i]];
-        uint32_t volumes = edge->is_soft ? volumes_of(b, b->silhouette[i]) : 0;
+        uint32_t volumes = edge->is_convex ? volumes_of(b, b->silhouette[i]) : 0;
         marks[piece->welds[edge->from]] |= volumes;
         marks[piece->welds[edge->to]] |= volumes;
     }
@@ -165,7 +167,7 @@ FX_INLINE cap_kind kind_of(const builder *b, const fx_point c[3], bool is_reliev
                                    : fx_orientation(&c[0], &c[1], &c[2]) > 0;
     bool is_back = is_clockwise != draw->is_mirrored, has_caps = b->caster->caps != FX_CAPS_NONE;
     if (is_back && !draw->finish->double_sided)
-        return has_caps ? BACK_CAP : NO_CAP;
+        return has_caps ? WHOLE_CAP : NO_CAP;
     if (!is_snapped)
         return has_caps ? NEAR_CAP : NO_CAP;
     return is_relieved && !is_back ? RELIEF : NO_CAP;
@@ -198,9 +200,10 @@ static int list_caps(const builder *b, const uint32_t *marks, cap *caps)
                 continue;
             fx_point corners[3];
             fx_points_of(b->points + base, t, corners);
-            bool is_loose =
-                b->caster->caps == FX_CAPS_ALL || (b->heights && is_cut(b->heights + base, t));
-            cap_kind kind = is_loose ? LOOSE_CAP : kind_of(b, corners, relieved);
+            cap_kind kind = b->caster->caps == FX_CAPS_ALL ? LOOSE_CAP
+                            : b->heights && is_cut(b->heights + base, t)
+                                ? WHOLE_CAP
+                                : kind_of(b, corners, relieved);
             if (kind && !fx_rect_is_empty(fx_face_pixels(b->view, corners, b->pixels)))
                 caps[count++] =
                     (cap){b->points + base, t, kind == RELIEF ? relieved : facings[i], kind};
@@ -218,7 +221,7 @@ static void add_cap(const builder *b, fx_faces *list, const cap *c)
             corners[k].d = past_near_plane(b->caster->draw, &corners[k]);
         if (corners[0].d <= 0 && corners[1].d <= 0 && corners[2].d <= 0)
             return;
-    } else if (c->kind != BACK_CAP) {
+    } else if (c->kind != WHOLE_CAP) {
         push_back(b->view->shadows, corners, c->kind == RELIEF ? RELIEF_SLACK : LOOSE_SLACK);
     }
     fx_face *face = add_face(b, list, corners, b->pixels);

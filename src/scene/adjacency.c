@@ -154,10 +154,15 @@ static bool are_shaded_alike(const finder *f, uint16_t a, uint16_t b)
 
 static bool is_soft(const finder *f, const uint16_t first[3], const uint16_t second[3])
 {
-    const uint32_t corners[3] = {f->sources[first[0]], f->sources[first[1]], f->sources[first[2]]};
     return f->primitive->normals && are_shaded_alike(f, first[0], second[1]) &&
            are_shaded_alike(f, first[1], second[0]) &&
-           volume_under(f->primitive, corners, f->sources[second[2]]) > 0;
+           !(are_shaded_alike(f, first[0], first[1]) && are_shaded_alike(f, first[2], second[2]));
+}
+
+static bool is_convex(const finder *f, const uint16_t first[3], const uint16_t second[3])
+{
+    const uint32_t corners[3] = {f->sources[first[0]], f->sources[first[1]], f->sources[first[2]]};
+    return volume_under(f->primitive, corners, f->sources[second[2]]) > 0;
 }
 
 static uint32_t *bucket_of(const finder *f, uint32_t key)
@@ -184,7 +189,12 @@ static void add_half_edge(finder *f, const uint16_t corners[3], uint16_t triangl
     partner->key = 0;
     bool soft = is_soft(f, corners, partner->corners);
     f->edges[f->out->piece.paired_count++] =
-        (fx_shared_edge){corners[0], corners[1] & 0x7fff, soft, triangle, partner->triangle};
+        (fx_shared_edge){corners[0] & 0x7fff,
+                         soft,
+                         corners[1] & 0x7fff,
+                         soft && is_convex(f, corners, partner->corners),
+                         triangle,
+                         partner->triangle};
     if (soft) {
         double along[3];
         offset_to(f->primitive, f->sources[corners[0]], f->sources[corners[1]], along);
@@ -248,8 +258,9 @@ static bool build_piece(finder *f, int first_cluster, int cluster_count, fx_aren
     piece->edge_count = piece->paired_count;
     for (const half_edge *h = f->halves; h < f->halves + f->half_count; h++)
         if (h->key)
-            f->edges[piece->edge_count++] =
-                (fx_shared_edge){h->corners[0], h->corners[1] & 0x7fff, false, h->triangle, 0};
+            f->edges[piece->edge_count++] = (fx_shared_edge){.from = h->corners[0] & 0x7fff,
+                                                             .to = h->corners[1] & 0x7fff,
+                                                             .triangle = h->triangle};
     piece->edges = fx_arena_copy(f->arena, f->edges, (size_t)piece->edge_count, sizeof *f->edges);
     if (f->soft_count) {
         piece->welds =

@@ -6,6 +6,9 @@
 
 #define EDGE_PIXELS 0.33
 
+/* Beside a lamp, shading sums light in steps of 1/1024. This is three, in squared levels. */
+#define SUM_ERROR 192
+
 void soup_add_triangle(soup *s, const float a[3], const float b[3], const float c[3])
 {
     assert_true(s->count < STAGE_TRIANGLES);
@@ -298,6 +301,9 @@ static uint64_t shadows_at(const stage *st, double x, double y, double lift)
 
 static bool is_at_edge(const stage *st, double x, double y, uint64_t hidden)
 {
+    for (int i = 1; i < 16; i++)
+        if (shadows_at(st, x, y, i * EDGE_PIXELS / 16) != hidden)
+            return true;
     for (int i = 0; i < 18; i++) {
         int across = i % 3 - 1, down = i / 3 % 3 - 1;
         if (shadows_at(st, x + across * EDGE_PIXELS, y + down * EDGE_PIXELS,
@@ -335,9 +341,10 @@ void stage_judge(const stage *st, verdict *sum)
         for (int l = 0; l < st->light_count; l++)
             light += hidden >> l & 1 ? 0 : green_of(alone[l][i]) * green_of(alone[l][i]);
         bool is_tinted = fabs((stencil[i] >> 16 & 255) - green_of(stencil[i])) > 4;
-        bool agrees =
-            fabs(green_of(lit[i]) - fmin(sqrt(light), 255)) <= 2 + st->light_count / 4.0 &&
-            (is_tinted == (hidden != 0) || (hidden && !reaches_all));
+        double got = green_of(lit[i]), want = fmin(sqrt(light), 255);
+        bool is_close = fabs(got - want) <= 2 + st->light_count / 4.0 ||
+                        fabs(got * got - want * want) <= SUM_ERROR;
+        bool agrees = is_close && (is_tinted == (hidden != 0) || (hidden && !reaches_all));
         ++*(agrees                         ? hidden ? &sum->shadowed : &sum->lit
             : is_at_edge(st, x, y, hidden) ? &sum->at_edges
                                            : &sum->wrong);

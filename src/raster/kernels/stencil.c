@@ -87,7 +87,7 @@ static uint64_t blocks_in(const fx_tile *tile, const fx_region *region, uint64_t
     return blocks;
 }
 
-/* Returns the blocks that the volume is counted in: if any, its lamp has counts. */
+/* Returns the blocks that the volume is counted in: if any, its lamp has a shade. */
 static uint64_t begin_volume(fx_tile *tile, const fx_volume *volume)
 {
     fx_lamp_stencil *lamp = &tile->stencil->lamps[volume->lamp];
@@ -97,38 +97,22 @@ static uint64_t begin_volume(fx_tile *tile, const fx_volume *volume)
                                 tile->stencil->receivers);
     }
     uint64_t blocks = blocks_in(tile, &volume->region, lamp->reach);
-    if (blocks && !lamp->counts) {
-        lamp->counts = FX_NEW_RAW(&tile->arena, fx_counts, 1);
-        if (!lamp->counts)
+    if (blocks && !lamp->shade) {
+        lamp->shade = FX_NEW_RAW(&tile->arena, fx_shade, 1);
+        if (!lamp->shade)
             return 0;
-        fx_clear_counts(lamp->counts);
+        fx_clear_counts(&lamp->shade->counts);
+        memset(lamp->shade->dark, 0, sizeof lamp->shade->dark);
     }
     return blocks;
 }
 
-static void count_caster(fx_tile *tile, const fx_caster_visit *visit)
+static void add_dark(fx_shade *shade, const fx_counts *counts, uint64_t blocks)
 {
-    const fx_built_caster *built = visit->built;
-    const fx_caster *caster = built->caster;
-    uint64_t blocks[FX_CASTER_VOLUMES];
-    fx_counts *counts[FX_CASTER_VOLUMES];
-    for (int v = 0; v < caster->volume_count; v++) {
-        blocks[v] = visit->volumes >> v & 1 ? begin_volume(tile, &caster->volumes[v]) : 0;
-        if (!blocks[v])
-            continue;
-        counts[v] = tile->stencil->lamps[caster->volumes[v].lamp].counts;
-        const fx_built_volume *volume = &built->volumes[v];
-        for (uint64_t left = volume->eye_count ? blocks[v] : 0; left;)
-            counts[v]->blocks[fx_take_lowest_bit(&left)] += (uint32_t)volume->eye_count;
-        fx_count_sides(tile, &volume->sides, blocks[v], false, counts[v]);
+    for (uint64_t left = blocks & ~counts->uneven; left;) {
+        int block = fx_take_lowest_bit(&left);
+        shade->dark[block] |= (int32_t)counts->blocks[block] > 0 ? FX_WHOLE_BLOCK : 0;
     }
-    fx_count_caps(tile, &built->caps, caster->volume_count, blocks, counts);
-}
-
-static void find_dark(fx_counts *counts)
-{
-    for (size_t block = 0; block < FX_BLOCKS; block++)
-        counts->dark[block] = (int32_t)counts->blocks[block] > 0 ? FX_WHOLE_BLOCK : 0;
     for (uint64_t left = counts->uneven; left;) {
         size_t block = (size_t)fx_take_lowest_bit(&left);
         const v32 most_lit = v32_splat(0 - counts->blocks[block]);
@@ -137,14 +121,45 @@ static void find_dark(fx_counts *counts)
         FX_EACH_V32(i, 64)
             dark |= (uint64_t)v32_sign_bits(most_lit - v32_load(counts->pixels + block * 64 + i))
                     << i;
-        counts->dark[block] = dark;
+        shade->dark[block] |= dark;
     }
-    counts->darkened = counts->lightened = 0;
+}
+
+static void count_caster(fx_tile *tile, const fx_caster_visit *visit)
+{
+    const fx_built_caster *built = visit->built;
+    const fx_caster *caster = built->caster;
+    const fx_lamp_stencil *lamps = tile->stencil->lamps;
+    uint64_t blocks[FX_CASTER_VOLUMES];
+    fx_counts *counts[FX_CASTER_VOLUMES];
+    for (int v = 0; v < caster->volume_count; v++) {
+        blocks[v] = visit->volumes >> v & 1 ? begin_volume(tile, &caster->volumes[v]) : 0;
+        if (!blocks[v])
+            continue;
+        fx_shade *shade = lamps[caster->volumes[v].lamp].shade;
+        counts[v] = caster->softens_terminator ? &shade->apart : &shade->counts;
+        if (caster->softens_terminator)
+            fx_clear_counts(counts[v]);
+        const fx_built_volume *volume = &built->volumes[v];
+        for (uint64_t left = volume->eye_count ? blocks[v] : 0; left;)
+            counts[v]->blocks[fx_take_lowest_bit(&left)] += (uint32_t)volume->eye_count;
+        fx_count_sides(tile, &volume->sides, blocks[v], false, counts[v]);
+    }
+    fx_count_caps(tile, &built->caps, caster->volume_count, blocks, counts);
+    for (int v = 0; caster->softens_terminator && v < caster->volume_count; v++)
+        if (blocks[v])
+            add_dark(lamps[caster->volumes[v].lamp].shade, counts[v], blocks[v]);
+}
+
+static void finish_shade(fx_shade *shade)
+{
+    add_dark(shade, &shade->counts, FX_WHOLE_BLOCK);
+    shade->darkened = shade->lightened = 0;
     for (size_t block = 0; block < FX_BLOCKS; block++) {
-        counts->darkened |= (uint64_t)(counts->dark[block] != 0) << block;
-        counts->lightened |= (uint64_t)(counts->dark[block] != FX_WHOLE_BLOCK) << block;
+        shade->darkened |= (uint64_t)(shade->dark[block] != 0) << block;
+        shade->lightened |= (uint64_t)(shade->dark[block] != FX_WHOLE_BLOCK) << block;
     }
-    counts->has_table = false;
+    shade->has_table = false;
 }
 
 void fx_count_shadows(fx_tile *tile)
@@ -166,35 +181,35 @@ void fx_count_shadows(fx_tile *tile)
         for (const fx_bin_entry *entry = fx_first_caster(tile, thread); entry; entry = entry->next)
             count_caster(tile, (const fx_caster_visit *)entry->item);
     for (int l = 0; l < tile->view->lamp_count; l++)
-        if (lamps[l].counts)
-            find_dark(lamps[l].counts);
+        if (lamps[l].shade)
+            finish_shade(lamps[l].shade);
     fx_tile_lap(tile, FX_STAGE_SHADOWS);
 }
 
-static void gather_lit(fx_counts *counts, const uint16_t *restrict slots, int count,
+static void gather_lit(fx_shade *shade, const uint16_t *restrict slots, int count,
                        uint16_t *restrict row, uint64_t *any_dark, uint64_t *any_lit)
 {
-    for (size_t block = 0; !counts->has_table && block < FX_BLOCKS; block++) {
-        const uint64_t lit = ~counts->dark[block];
+    for (size_t block = 0; !shade->has_table && block < FX_BLOCKS; block++) {
+        const uint64_t lit = ~shade->dark[block];
         FX_UNROLL
         FX_EACH_V16(i, 64)
-            v16_store(counts->lit + block * 64 + i, v16_mask_at(lit, i));
+            v16_store(shade->lit + block * 64 + i, v16_mask_at(lit, i));
     }
-    counts->has_table = true;
+    shade->has_table = true;
     unsigned sum = 0;
     FX_UNROLL
     for (int i = 0; i < count; i++)
-        sum += row[i] = counts->lit[slots[i]];
+        sum += row[i] = shade->lit[slots[i]];
     *any_lit |= sum;
     *any_dark |= 0xffffu * (unsigned)count - sum;
 }
 
 fx_lit fx_find_lit(const fx_tile *tile, const fx_batch *batch, const fx_lamp *lamp)
 {
-    fx_counts *counts = tile->stencil->lamps[lamp - tile->view->lamps].counts;
-    if (!counts || !counts->darkened || batch->draw->finish->coverage == FX_BLENDED)
+    fx_shade *shade = tile->stencil->lamps[lamp - tile->view->lamps].shade;
+    if (!shade || !shade->darkened || batch->draw->finish->coverage == FX_BLENDED)
         return FX_ALL_LIT;
-    if (!counts->lightened)
+    if (!shade->lightened)
         return FX_NONE_LIT;
     const fx_span *const end = batch->spans + batch->span_count;
     uint64_t any_dark = 0, any_lit = 0;
@@ -202,10 +217,10 @@ fx_lit fx_find_lit(const fx_tile *tile, const fx_batch *batch, const fx_lamp *la
         uint16_t *row = tile->stencil->lit + span->first;
         const int count = span->count;
         if (!span->mask) {
-            gather_lit(counts, batch->slot + span->first, count, row, &any_dark, &any_lit);
+            gather_lit(shade, batch->slot + span->first, count, row, &any_dark, &any_lit);
             continue;
         }
-        uint64_t lit = ~counts->dark[span->first_slot / 64] >> span->first_slot % 64;
+        uint64_t lit = ~shade->dark[span->first_slot / 64] >> span->first_slot % 64;
         any_dark |= ~lit & span->mask;
         any_lit |= lit & span->mask;
         FX_EACH_V16(i, count)

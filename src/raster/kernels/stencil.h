@@ -16,16 +16,22 @@ typedef struct fx_counts {
     _Alignas(64) uint32_t pixels[FX_SLOTS];
     uint32_t blocks[FX_BLOCKS];
     uint64_t uneven;
-    uint64_t dark[FX_BLOCKS];     /* where the count is above 0, once all is counted */
+} fx_counts;
+
+/* One lamp's shadows in a tile. */
+typedef struct fx_shade {
+    fx_counts counts;
+    fx_counts apart; /* of the caster in hand, if it has reliefs: they must not undo another's */
+    uint64_t dark[FX_BLOCKS];     /* where either has come to more than 0 */
     uint64_t darkened, lightened; /* the blocks with any such pixel, and with any other */
     bool has_table;
     uint16_t lit[FX_SLOTS]; /* a mask for each pixel, made when packed pixels first ask */
-} fx_counts;
+} fx_shade;
 
 typedef struct fx_lamp_stencil {
     bool is_known;
-    uint64_t reach;    /* the blocks that it may light */
-    fx_counts *counts; /* NULL if no volume comes here */
+    uint64_t reach;  /* the blocks that it may light */
+    fx_shade *shade; /* NULL if no volume comes here */
 } fx_lamp_stencil;
 
 typedef struct fx_stencil {

@@ -20,8 +20,8 @@ static void show_counts(fx_tile *tile)
             continue;
         int32_t total = 0;
         for (int l = 0; tile->stencil && l < tile->view->lamp_count; l++) {
-            const fx_counts *counts = tile->stencil->lamps[l].counts;
-            total += counts ? fx_clamp(fx_count_at(counts, slot), 0, COUNT_COLORS) : 0;
+            const fx_shade *shade = tile->stencil->lamps[l].shade;
+            total += shade ? fx_clamp(fx_count_at(&shade->counts, slot), 0, COUNT_COLORS) : 0;
         }
         uint32_t rgb = COUNT_COLOR[fx_min(total, COUNT_COLORS - 1)];
         int32_t grey = (tile->color[0][slot] + FX_WHITE) / 2;
