@@ -13,6 +13,7 @@ typedef struct chooser {
     const fx_describer *d;
     fx_shadows *out;
     fx_caster *casters;
+    fx_walls walls;
     int lamp_count;
     fx_view_lamp *lamps;   /* those that cast, */
     int *lamp_numbers;     /* and their places in the view */
@@ -165,7 +166,7 @@ static int find_volumes(const chooser *c, const fx_corners8 *corners)
     int count = 0;
     for (int l = 0; l < c->lamp_count; l++) {
         fx_bound bound;
-        if (fx_bound_shadow(optics, &c->lamps[l], corners, c->d->farthest, &bound))
+        if (fx_bound_shadow(optics, &c->lamps[l], corners, &c->walls, &bound))
             c->volumes[count++] = (fx_volume){.lamp = l,
                                               .may_hold_eye = fx_bound_may_hold_eye(optics, &bound),
                                               .region = fx_quantize_bound(optics, &bound)};
@@ -227,6 +228,27 @@ static void add_instance(const chooser *c, int index, const fx_shape *shape)
     }
 }
 
+/* A box in the world's axes is tight where it matters most: under the floor. */
+static fx_walls walls_round(const fx_describer *d, const fx_viewpoint *view)
+{
+    fx_box all = FX_EMPTY_BOX;
+    for (int i = 0; i < view->draw_count; i++) {
+        const fx_instance *instance = &d->snapshot->instances[view->draws[i].source];
+        fx_box box = instance->is_backdrop ? FX_EMPTY_BOX : fx_instance_bounds(instance);
+        fx_box_add_box(&all, &box);
+    }
+    /* The margin holds the points in front of surfaces at which counts are taken. */
+    double margin = (d->optics.is_parallel ? 1 : d->farthest) / (2 * d->optics.focal);
+    fx_walls walls = {1, {{.normal = {0, 0, -1}, .offset = d->farthest + margin}}};
+    for (int side = 0; side < 6 && !fx_box_is_empty(&all); side++) {
+        fx_plane wall = {.offset = side & 1 ? all.max[side / 2] : -all.min[side / 2]};
+        wall.normal[side / 2] = side & 1 ? -1 : 1;
+        walls.planes[walls.count] = fx_optics_plane(&d->optics, &wall);
+        walls.planes[walls.count++].offset += margin;
+    }
+    return walls;
+}
+
 static void add_casters(chooser *c, const fx_viewpoint *view)
 {
     const fx_snapshot *snapshot = c->d->snapshot;
@@ -241,6 +263,8 @@ static void add_casters(chooser *c, const fx_viewpoint *view)
     c->draws = FX_NEW(c->d->arena, const fx_draw *, snapshot->instance_count);
     if (!c->casters || !c->draws)
         return;
+    if (!c->out->shows_volumes)
+        c->walls = walls_round(c->d, view);
     for (int i = 0; i < view->draw_count; i++)
         c->draws[view->draws[i].source] = &view->draws[i];
     for (int i = 0; i < snapshot->instance_count; i++) {

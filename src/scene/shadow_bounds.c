@@ -44,18 +44,12 @@ static void bound_axis(const fx_optics *optics, int axis, double (*points)[3], i
         *end = fx_round_within(high * optics->focal + optics->centre[axis] + 2, *first, *end);
 }
 
-/* Of the hull of some corners, drawn out for ever away from a lamp if one is given. */
-static fx_rect pixels_of(const fx_optics *optics, const fx_corners8 *corners, const double *lamp,
+/* Of the hull of some points, which it overwrites. After `finite_count` they are directions. */
+static fx_rect pixels_of(const fx_optics *optics, double (*points)[3], int count, int finite_count,
                          fx_rect within)
 {
-    double points[16][3];
-    int count = !lamp ? 8 : lamp[3] > 0 ? 16 : 9;
-    for (int i = 0; i < count; i++) {
-        for (int k = 0; k < 3; k++)
-            points[i][k] = i < 8 ? corners->at[i][k] : corners->at[i - 8][k] * lamp[3] - lamp[k];
-        if (optics->is_parallel)
-            points[i][2] = i < 8;
-    }
+    for (int i = 0; optics->is_parallel && i < count; i++)
+        points[i][2] = i < finite_count;
     bound_axis(optics, 0, points, count, &within.left, &within.right);
     if (within.left < within.right)
         bound_axis(optics, 1, points, count, &within.top, &within.bottom);
@@ -112,7 +106,7 @@ fx_view_lamp fx_lamp_in_view(const fx_optics *optics, const fx_placed_light *pla
                       {lamp.range, lamp.range, lamp.range}};
         fx_affine shift = fx_affine_shift(lamp.place);
         fx_corners8 corners = fx_corners_of(&box, &shift);
-        lamp.reach.pixels = pixels_of(optics, &corners, NULL, optics->scissor);
+        lamp.reach.pixels = pixels_of(optics, corners.at, 8, 8, optics->scissor);
         for (int side = lamp.reach.plane_count; side < 6; side++)
             add_plane(&lamp.reach, lamp.place, side & 1 ? 1 : -1, axes[side / 2], 0, axes[2],
                       lamp.range);
@@ -137,12 +131,44 @@ static bool is_out_of_reach(const fx_view_lamp *lamp, const fx_corners8 *corners
     return false;
 }
 
-static bool stays_beyond(const fx_view_lamp *lamp, const fx_corners8 *corners, double z)
+/* The wall that the middle of a shadow meets first, of those that all its rays head out through. */
+static const fx_plane *wall_ahead(const fx_walls *walls, double rays[16][3])
 {
-    bool stays = true;
-    for (int i = 0; i < 8 && stays; i++)
-        stays = corners->at[i][2] > z && corners->at[i][2] * lamp->place[3] >= lamp->place[2];
-    return stays;
+    const fx_plane *first = NULL;
+    double least = DBL_MAX;
+    for (const fx_plane *wall = walls->planes; wall < walls->planes + walls->count; wall++) {
+        double fall = -fx_dot(wall->normal, rays[8]) - fx_dot(wall->normal, rays[15]);
+        double height =
+            fx_dot(wall->normal, rays[0]) + fx_dot(wall->normal, rays[7]) + 2 * wall->offset;
+        bool leaves = fall > 0 && height < least * fall;
+        for (int i = 8; i < 16 && leaves; i++)
+            leaves = -fx_dot(wall->normal, rays[i]) > fall / 64;
+        if (leaves)
+            first = wall, least = height / fall;
+    }
+    return first;
+}
+
+/* The shadow is within the hull of the corners, and of where their rays end. */
+static fx_rect shadow_pixels(const fx_optics *optics, const fx_view_lamp *lamp,
+                             const fx_corners8 *corners, const fx_walls *walls)
+{
+    double rays[16][3]; /* each corner, and then the way that each one's shadow goes */
+    memcpy(rays, corners->at, sizeof corners->at);
+    for (int i = 0; i < 8; i++)
+        for (int k = 0; k < 3; k++)
+            rays[8 + i][k] = corners->at[i][k] * lamp->place[3] - lamp->place[k];
+    const fx_plane *wall = wall_ahead(walls, rays);
+    bool is_within = !wall;
+    for (int i = 0; wall && i < 8; i++) {
+        double height = fx_dot(wall->normal, rays[i]) + wall->offset;
+        double length = fx_max_real(height, 0) / -fx_dot(wall->normal, rays[8 + i]);
+        is_within |= height >= 0;
+        for (int k = 0; k < 3; k++)
+            rays[8 + i][k] = rays[i][k] + length * rays[8 + i][k];
+    }
+    return is_within ? pixels_of(optics, rays, 16, wall ? 16 : 8, lamp->reach.pixels)
+                     : (fx_rect){0};
 }
 
 /* A pyramid from the lamp, or a prism from a sun, cut off before the caster. There is none for a
@@ -191,11 +217,11 @@ static double add_pyramid(const fx_optics *optics, const fx_view_lamp *lamp,
 }
 
 bool fx_bound_shadow(const fx_optics *optics, const fx_view_lamp *lamp, const fx_corners8 *corners,
-                     double farthest, fx_bound *out)
+                     const fx_walls *walls, fx_bound *out)
 {
-    if (is_out_of_reach(lamp, corners) || stays_beyond(lamp, corners, farthest))
+    if (is_out_of_reach(lamp, corners))
         return false;
-    out->pixels = pixels_of(optics, corners, lamp->place, lamp->reach.pixels);
+    out->pixels = shadow_pixels(optics, lamp, corners, walls);
     out->plane_count = 0;
     if (fx_rect_is_empty(out->pixels))
         return false;

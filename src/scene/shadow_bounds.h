@@ -27,10 +27,16 @@ fx_corners8 fx_corners_of(const fx_box *box, const fx_affine *placement);
 
 fx_view_lamp fx_lamp_in_view(const fx_optics *optics, const fx_placed_light *placed);
 
+/* Planes round all that is drawn, facing in. There may be none. */
+typedef struct fx_walls {
+    int count;
+    fx_plane planes[7];
+} fx_walls;
+
 /* Bounds the shadow of all that lies among the corners. Returns false if it cannot fall on
- * anything lit that is in the picture and nearer than `farthest`. */
+ * anything lit that is in the picture and within the walls. */
 bool fx_bound_shadow(const fx_optics *optics, const fx_view_lamp *lamp, const fx_corners8 *corners,
-                     double farthest, fx_bound *out);
+                     const fx_walls *walls, fx_bound *out);
 
 bool fx_bound_may_hold_eye(const fx_optics *optics, const fx_bound *bound);
 
