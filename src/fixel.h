@@ -166,6 +166,15 @@ typedef struct fx_morph_setting {
     float weight;
 } fx_morph_setting;
 
+/* Puts one of a scene's movable things somewhere, relative to its parent, whatever the clip says.
+ */
+typedef struct fx_placement {
+    int movable; /* its number, from 0 */
+    double position[3];
+    float rotation[4]; /* a quaternion: x, y, z, w; all 0: none */
+    float scale[3];    /* all 0: 1 */
+} fx_placement;
+
 typedef struct fx_bake fx_bake; /* see "Animation techniques" */
 
 typedef struct fx_shot {
@@ -178,6 +187,8 @@ typedef struct fx_shot {
     fx_look look;
     int setting_count;
     const fx_morph_setting *settings;
+    int placement_count;
+    const fx_placement *placements;
     const fx_bake *bake; /* not NULL: drawn in place of the scene's meshes */
     bool shows_paint;    /* that fx_bake_paint has put on it */
     int crowd;           /* copies of the bake, up to FX_MAX_CROWD; 0 is 1 */
@@ -217,6 +228,9 @@ typedef struct fx_scene_desc {
     int clip_path_count;
     const char *const *clip_paths; /* files whose clips are added, matched by joint name */
 
+    int movable_count;
+    const char *const *movable_names; /* of nodes that shots may place, by their numbers here */
+
     /* For a scene file: unless it is FX_TECHNIQUE_FILE, every model that can be plays this way. */
     fx_technique technique;
     int knobs[FX_KNOB_COUNT];
@@ -245,8 +259,48 @@ typedef struct fx_scene_info {
     double seconds;     /* after which that motion repeats; 0 if it never does */
 } fx_scene_info;
 
-/* Returns NULL and fills `err`, naming the file and the cause. Keeps no pointer to `desc`. */
+typedef struct fx_map_desc {
+    const uint8_t *rgba; /* top row first; NULL: no map */
+    int width, height;
+} fx_map_desc;
+
+/* A mesh and its material, in glTF's conventions. Only the count and the positions are required. */
+typedef struct fx_mesh_desc {
+    int vertex_count;
+    const float *positions; /* three for each vertex */
+    const float *normals;   /* three; NULL: flat */
+    const float *uvs;       /* two */
+    const float *colors;    /* four, linear */
+    int index_count;
+    const uint32_t *indices; /* three for each triangle; NULL: the vertices in order */
+
+    float color[4];    /* linear, and blended if its alpha is below 1; all 0: white */
+    float emission[3]; /* linear */
+    float smoothness;  /* 0 is matte, and 1 polished */
+    float metalness;
+    fx_map_desc color_map, normal_map;
+    bool double_sided, unlit;
+} fx_mesh_desc;
+
+/* A point light at the origin, or a sun that shines along -Z, until a shot places it. */
+typedef struct fx_light_desc {
+    bool is_sun;
+    float color[3]; /* times the intensity: 3 lights white fully, for a point light from 1 metre */
+    float range;    /* 0: none */
+} fx_light_desc;
+
+/* The meshes and then the lights are the scene's movable things, in order. */
+typedef struct fx_parts_desc {
+    int mesh_count, light_count;
+    const fx_mesh_desc *meshes;
+    const fx_light_desc *lights; /* with none, the default ones follow the camera */
+    fx_jobs jobs;
+} fx_parts_desc;
+
+/* Both return NULL and fill `err`, naming the place and the cause, and keep no pointer to `desc`
+ * or to anything in it. */
 fx_scene *fx_scene_load(const fx_scene_desc *desc, fx_error *err);
+fx_scene *fx_scene_create(const fx_parts_desc *desc, fx_error *err);
 void fx_scene_destroy(fx_scene *scene);
 const fx_scene_info *fx_scene_get_info(const fx_scene *scene);
 

@@ -12,7 +12,7 @@ VERSION := $(shell sed -n 's/.*define FX_VERSION "\(.*\)"/\1/p' src/fixel.h)
 SONAME := libfixel.so.$(basename $(VERSION))
 PUBLIC := $(BUILD)/public
 PUBLIC_FILES := $(PUBLIC)/libfixel.a $(PUBLIC)/fixel.1 $(if $(CROSS),,$(PUBLIC)/$(SONAME))
-MANUAL := $(wildcard README.md CHANGELOG.md LICENSE) $(filter-out docs/examples/%,$(shell find docs -type f 2>/dev/null))
+MANUAL := $(wildcard README.md CHANGELOG.md LICENSE) $(shell find docs -type f 2>/dev/null)
 
 # ---- The libraries show the functions that fixel.h declares, and no other symbol.
 

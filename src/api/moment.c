@@ -19,6 +19,23 @@ static bool check_clip(const fx_scene *scene, int clip, fx_error *err)
     return true;
 }
 
+static bool check_placements(const fx_scene *scene, const fx_shot *shot, fx_error *err)
+{
+    for (int i = 0; i < shot->placement_count; i++) {
+        const fx_placement *p = &shot->placements[i];
+        if (p->movable < 0 || p->movable >= scene->movable_count)
+            return fx_fail(err, FX_BAD_ARGUMENT, "placements[%d]: the scene has %d movable things",
+                           i, scene->movable_count);
+        double sum = p->rotation[3];
+        for (int k = 0; k < 3; k++)
+            sum += p->position[k] + p->rotation[k] + p->scale[k];
+        if (!(fabs(sum) <= FLT_MAX))
+            return fx_fail(err, FX_BAD_ARGUMENT, "placements[%d] has a number that is not finite",
+                           i);
+    }
+    return true;
+}
+
 static bool check_shot(const fx_scene *scene, const fx_shot *shot, double aspect, fx_error *err)
 {
     if (!isfinite(shot->time))
@@ -37,13 +54,24 @@ static bool check_shot(const fx_scene *scene, const fx_shot *shot, double aspect
                        (double)shot->crowd * shot->bake->instance_count > FX_MAX_INSTANCES))
         return fx_fail(err, FX_OVER_LIMIT, "a crowd may have %d members, and %d pieces in all",
                        FX_MAX_CROWD, FX_MAX_INSTANCES);
-    return check_clip(scene, shot->clip, err) &&
+    return check_placements(scene, shot, err) && check_clip(scene, shot->clip, err) &&
            (shot->fade == 0 || check_clip(scene, shot->next_clip, err));
 }
 
 static double time_in_clip(const fx_model *model, int clip, double time)
 {
     return clip == FX_NONE ? 0 : fx_loop_time(time, model->clips[clip].seconds);
+}
+
+static void place(fx_local *local, const fx_placement *p)
+{
+    bool has_scale = p->scale[0] != 0 || p->scale[1] != 0 || p->scale[2] != 0;
+    for (int k = 0; k < 3; k++) {
+        local->translation[k] = p->position[k];
+        local->scale[k] = has_scale ? p->scale[k] : 1;
+    }
+    for (int k = 0; k < 4; k++)
+        local->rotation[k] = p->rotation[k]; /* any length will do, and none turns nothing */
 }
 
 static bool pose_scene(const fx_scene *scene, const fx_shot *shot, fx_arena *arena, fx_pose *pose)
@@ -59,6 +87,9 @@ static bool pose_scene(const fx_scene *scene, const fx_shot *shot, fx_arena *are
     if (!fx_pose_begin(pose, &scene->hierarchy, arena) || !fx_pose_play(pose, &player) ||
         !fx_script_pose(&scene->script, fx_script_time(&scene->script, shot->time), pose))
         return false;
+    for (int i = 0; i < shot->placement_count; i++)
+        place(fx_pose_local(pose, scene->movables[shot->placements[i].movable]),
+              &shot->placements[i]);
     fx_pose_set_targets(pose, shot->settings, shot->setting_count);
     fx_pose_finish(pose);
     return true;

@@ -4,6 +4,8 @@
 #include "anim/borrow.h"
 #include "anim/take.h"
 #include "base/jobs.h"
+#include "io/normalize.h"
+#include "io/parts.h"
 #include "io/read.h"
 #include "io/script/read_scene.h"
 #include "scene/floor.h"
@@ -201,6 +203,8 @@ static bool prepare(fx_scene *scene, const fx_jobs *jobs, fx_error *err)
     bool *is_moved = FX_NEW(arena, bool, scene->model.node_count);
     if (is_moved)
         fx_script_mark_movers(&scene->script, is_moved);
+    for (int i = 0; is_moved && i < scene->movable_count; i++)
+        is_moved[scene->movables[i]] = true;
     if (!is_moved || !fx_hierarchy_init(&scene->hierarchy, &scene->model, is_moved, arena))
         return fx_fail_memory(err);
     if (!check_placements(&scene->hierarchy, err) ||
@@ -232,10 +236,32 @@ static bool add_clip_files(fx_scene *scene, const fx_scene_desc *desc, fx_error 
     return ok;
 }
 
+static bool find_movables(fx_scene *scene, const fx_scene_desc *desc, fx_error *err)
+{
+    const fx_model *model = &scene->model;
+    scene->movable_count = desc->movable_count > 0 ? desc->movable_count : 0;
+    scene->movables = FX_NEW(&scene->arena, int, scene->movable_count);
+    if (!scene->movables)
+        return fx_fail_memory(err);
+    for (int i = 0; i < scene->movable_count; i++) {
+        int *node = &scene->movables[i];
+        while (*node < model->node_count &&
+               strcmp(model->nodes[*node].name, desc->movable_names[i]) != 0)
+            ++*node;
+        if (*node == model->node_count)
+            return fx_fail(err, FX_BAD_ARGUMENT, "%s: it has no node \"%s\" to move", desc->path,
+                           desc->movable_names[i]);
+
+        if (model->nodes[*node].matrix)
+            fx_decompose_node(&model->nodes[*node]);
+    }
+    return true;
+}
+
 static bool load(fx_scene *scene, const fx_scene_desc *desc, fx_error *err)
 {
     if (!fx_read_scene(desc->path, &desc->files, &desc->jobs, &scene->model, &scene->script, err) ||
-        !add_clip_files(scene, desc, err))
+        !add_clip_files(scene, desc, err) || !find_movables(scene, desc, err))
         return false;
     if (!prepare(scene, &desc->jobs, err))
         return fx_fail_in(err, "%s", desc->path);
@@ -249,22 +275,59 @@ static bool load(fx_scene *scene, const fx_scene_desc *desc, fx_error *err)
     return true;
 }
 
+static fx_scene *new_scene(const fx_jobs *jobs, fx_error *err)
+{
+    if (jobs->threads > FX_MAX_THREADS || (jobs->threads > 1 && !jobs->run)) {
+        fx_fail(err, FX_BAD_ARGUMENT, "jobs need a `run` function, and at most %d threads",
+                FX_MAX_THREADS);
+        return NULL;
+    }
+    fx_scene *scene = calloc(1, sizeof *scene);
+    if (!scene)
+        fx_fail_memory(err);
+    return scene;
+}
+
+static fx_scene *kept_if(bool is_whole, fx_scene *scene)
+{
+    if (is_whole)
+        return scene;
+    fx_scene_destroy(scene);
+    return NULL;
+}
+
 fx_scene *fx_scene_load(const fx_scene_desc *desc, fx_error *err)
 {
     if (!desc || !desc->path || !desc->files.read) {
         fx_fail(err, FX_BAD_ARGUMENT, "loading a scene needs a path and a way to read files");
         return NULL;
     }
-    if (desc->jobs.threads > FX_MAX_THREADS || (desc->jobs.threads > 1 && !desc->jobs.run)) {
-        fx_fail(err, FX_BAD_ARGUMENT, "jobs need a `run` function, and at most %d threads",
-                FX_MAX_THREADS);
-        return NULL;
-    }
-    fx_scene *scene = calloc(1, sizeof *scene);
-    if (scene ? load(scene, desc, err) : fx_fail_memory(err))
-        return scene;
-    fx_scene_destroy(scene);
-    return NULL;
+    fx_scene *scene = new_scene(&desc->jobs, err);
+    return kept_if(scene && load(scene, desc, err), scene);
+}
+
+static bool assemble(fx_scene *scene, const fx_parts_desc *desc, fx_error *err)
+{
+    if (!fx_read_parts(desc, &scene->model, err))
+        return false;
+    scene->movable_count = scene->model.node_count;
+    scene->movables = FX_NEW(&scene->arena, int, scene->movable_count);
+    if (!scene->movables)
+        return fx_fail_memory(err);
+    for (int i = 0; i < scene->movable_count; i++)
+        scene->movables[i] = i;
+    if (!prepare(scene, &desc->jobs, err))
+        return false;
+    scene->look =
+        fx_default_look(1); /* the lights are not in place yet, so they cannot be metered */
+    fx_arena_free(&scene->model.geometry);
+    return true;
+}
+
+fx_scene *fx_scene_create(const fx_parts_desc *desc, fx_error *err)
+{
+    fx_scene *scene = new_scene(&desc->jobs, err);
+    return kept_if(scene && assemble(scene, desc, err), scene);
 }
 
 void fx_scene_destroy(fx_scene *scene)

@@ -22,6 +22,7 @@ struct fx_scene {
     fx_instance floor;
     int camera_node; /* FX_NONE if there is none */
     int default_clip;
+    int movable_count, *movables; /* their nodes */
     fx_look look;
     fx_scene_info info;
 };

@@ -46,6 +46,28 @@ END
     LD_LIBRARY_PATH='' ./static
 }
 
+the_examples_build_and_run() {
+    local example examples=$PWD/docs/examples
+    cp data/models/dancer-low.glb "$scratch"
+    cd "$scratch"
+    for example in draw_model moving_mesh game_loop; do
+        pkg-config --cflags --libs fixel sdl2 |
+            xargs cc -std=c11 -Wall -Wextra -Werror "$examples/$example.c" -o $example -lm
+    done
+    ./draw_model dancer-low.glb >model.ppm
+    [[ $(wc -c <model.ppm) == $((15 + 640 * 480 * 3)) ]]
+    [[ $(./moving_mesh | sort -u | wc -l) == 8 ]]
+    SDL_VIDEODRIVER=dummy ./game_loop 3
+}
+
+the_header_works_from_cpp() {
+    cd "$scratch"
+    echo '#include <fixel.h>
+int main() { return !fx_isa_available(FX_ISA_SCALAR); }' >guest.cpp
+    pkg-config --cflags --libs fixel | xargs c++ -std=c++11 -Wall -Wextra -pedantic -Werror guest.cpp -o cpp
+    ./cpp
+}
+
 the_manual_page_has_every_option() {
     local option
     for option in $("$FIXEL" --help | grep -oE -- '--[a-z-]+'); do
@@ -60,4 +82,5 @@ uninstalling_leaves_no_file() {
 
 run_cases the_program_needs_nothing_from_the_checkout \
     both_libraries_show_only_what_the_header_declares a_program_links_with_either_library \
+    the_examples_build_and_run the_header_works_from_cpp \
     the_manual_page_has_every_option uninstalling_leaves_no_file
