@@ -16,11 +16,19 @@ typedef struct fx_haze {
     bool hides_background;
 } fx_haze;
 
+typedef struct fx_hazy_box {
+    const fx_haze *haze;
+    int entry_count; /* rays go in by so many of the faces, and out by the rest */
+    fx_depth_plane faces[6];
+} fx_hazy_box;
+
 typedef struct fx_air {
     fx_rays rays;
     bool has_entry; /* rays begin at this plane, and not at the eye */
     fx_depth_plane entry;
     const fx_haze *fog; /* may be NULL */
+    int box_count;
+    const fx_hazy_box *boxes; /* from behind */
 } fx_air;
 
 #endif

@@ -196,13 +196,34 @@ static bool bin_view(fx_pipeline *pipeline, const fx_viewpoint *view, fx_view_bi
     return true;
 }
 
+/* Tries the tiles from the opening's middle on. One that is in sight seldom takes two, and one that
+ * is behind a wall costs only their depth test, and not the geometry of all the rooms beyond. */
+static bool is_opening_seen(fx_pipeline *pipeline, const fx_view_bins *bins, int number)
+{
+    if (bins->view->probe) /* which must hear of each tile once */
+        return true;
+    fx_tile *tile = &pipeline->workers->tile;
+    const fx_rect tiles = tiles_of(bins->view->openings[number].view->scissor);
+    const int across = tiles.right - tiles.left, down = tiles.bottom - tiles.top;
+    tile->bins = bins;
+    tile->view = bins->view;
+    start_clock(tile);
+    for (int i = 0; i < across * down; i++) {
+        tile->left = (tiles.left + (across / 2 + i) % across) * FX_TILE;
+        tile->top = (tiles.top + (down / 2 + i / across) % down) * FX_TILE;
+        if (pipeline->kernels.sees_opening(tile, number))
+            return true;
+    }
+    return false;
+}
+
 static bool bin_views(fx_pipeline *pipeline, const fx_viewpoint *view, fx_view_bins *bins)
 {
     if (!bin_view(pipeline, view, bins))
         return false;
     bins->children = FX_NEW(&pipeline->frame_memory, fx_view_bins, view->opening_count);
     for (int i = 0; bins->children && i < view->opening_count; i++)
-        if (view->openings[i].view &&
+        if (view->openings[i].view && is_opening_seen(pipeline, bins, i) &&
             !bin_views(pipeline, view->openings[i].view, &bins->children[i]))
             return false;
     return bins->children;

@@ -100,6 +100,7 @@ static int list_seen(fx_describer *d, seen_instance *seen)
     }
     fx_hold_portals(d);
     fx_hold_motes(d);
+    fx_hold_air_boxes(d);
     if (d->farthest == 0)
         d->nearest = d->farthest = fx_max_real(1, 2 * d->camera->znear);
     return count;
@@ -146,6 +147,7 @@ bool fx_describe_view(fx_describer *d, fx_viewpoint *view)
             return false;
         draw->middle_depth = fx_optics_depth(&d->optics, middle_of(next));
     }
-    return fx_describe_light(d, view) && fx_describe_fog(d, view) && fx_describe_shadows(d, view) &&
+    return fx_describe_light(d, view) && fx_describe_fog(d, view) &&
+           fx_describe_air_boxes(d, view) && fx_describe_shadows(d, view) &&
            fx_describe_motes(d, view);
 }

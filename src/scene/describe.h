@@ -13,6 +13,7 @@ typedef struct fx_describer {
     fx_arena *arena;
     double nearest, farthest; /* the z of all that may be seen, once the view is described */
     int level;                /* how many portals it is seen through */
+    double entry_z;           /* the least of the last of them */
     int64_t child_draws, child_triangles;
 } fx_describer;
 

@@ -172,11 +172,12 @@ static fx_shading shading_of(const fx_look *look, const fx_instance *instance)
 }
 
 /* The normal view shows world space, so there the turns leave the camera out. */
-static const fx_affine *turning_matrix(const fx_placed_instance *placed, const fx_draw *draw,
-                                       int index)
+static fx_affine turning_matrix(const fx_describer *d, const fx_placed_instance *placed,
+                                const fx_draw *draw, int index)
 {
-    return draw->shading == FX_SHADE_NORMAL ? own_matrix(placed->instance, index)
-                                            : &placed->matrices[index];
+    return draw->shading == FX_SHADE_NORMAL
+               ? fx_affine_mul(&d->optics.to_shown_world, own_matrix(placed->instance, index))
+               : placed->matrices[index];
 }
 
 bool fx_describe_draw(const fx_describer *d, const fx_placed_instance *placed, fx_draw *draw)
@@ -215,7 +216,8 @@ bool fx_describe_draw(const fx_describer *d, const fx_placed_instance *placed, f
         for (int j = 0; joints && j < placed->matrix_count; j++) {
             joints[j].to_clip =
                 quantize_matrix(&placed->matrices[j], shape->unit, scales, d->optics.depth_origin);
-            quantize_turn(turning_matrix(placed, draw, j), 1, &joints[j].turn);
+            fx_affine matrix = turning_matrix(d, placed, draw, j);
+            quantize_turn(&matrix, 1, &joints[j].turn);
         }
         draw->joints = joints;
         poses_bases = true;
@@ -223,7 +225,7 @@ bool fx_describe_draw(const fx_describer *d, const fx_placed_instance *placed, f
         double unit[3];
         input_units(placed, unit);
         draw->to_clip = quantize_matrix(placed->matrices, unit, scales, d->optics.depth_origin);
-        const fx_affine *matrix = turning_matrix(placed, draw, 0);
+        const fx_affine turning = turning_matrix(d, placed, draw, 0), *matrix = &turning;
         bool is_even = !needs_normals || quantize_turn(matrix, 1, &draw->tangent_turn);
         draw->turn = draw->tangent_turn;
         if (!is_even) {

@@ -27,6 +27,8 @@ typedef struct tree {
 
 void fx_hold_portals(fx_describer *d)
 {
+    if (d->level && (d->look->fog.density > 0 || d->snapshot->air_box_count))
+        d->nearest = fx_min_real(d->nearest, d->entry_z); /* air begins there */
     for (int i = 0; i < d->snapshot->portal_count; i++) {
         fx_box box;
         if (!fx_may_see_portal(&d->optics, &d->snapshot->portals[i], &box))
@@ -95,6 +97,9 @@ static bool look_through(const branch *b, fx_describer *child)
     if (!fx_optics_move(&child->optics, &b->portal->appears))
         return false;
     fx_optics_narrow(&child->optics, b->seen.pixels);
+    fx_affine to_view = fx_affine_mul(&b->portal->leads, &b->portal->world);
+    to_view = fx_affine_mul(&child->optics.to_view, &to_view);
+    child->entry_z = fx_box_transformed(&b->portal->aperture->bounds, &to_view).min[2];
     fx_plane entry = fx_portal_plane(b->portal);
     fx_plane exit = fx_plane_pulled_back(&entry, &b->portal->appears);
     double length = fx_normalize(exit.normal);

@@ -32,6 +32,11 @@ fx_haze *fx_describe_haze(const fx_describer *describer, const fx_sight *sight, 
 
 bool fx_describe_fog(const fx_describer *describer, fx_viewpoint *view);
 
+/* ---- describe_air_boxes.c */
+
+void fx_hold_air_boxes(fx_describer *describer); /* widens `nearest` and `farthest` for them */
+bool fx_describe_air_boxes(const fx_describer *describer, fx_viewpoint *view);
+
 static inline uint16_t fx_exposed_color(const fx_look *look, double linear)
 {
     return (uint16_t)fx_round_within(sqrt(fx_max_real(linear * look->exposure, 0)) * FX_WHITE, 0,

@@ -32,9 +32,10 @@ typedef struct fx_snapshot {
     int instance_count, light_count;
     fx_instance *instances;
     fx_placed_light *lights;
-    int portal_count;
+    int portal_count, air_box_count;
     struct fx_portal *portals;
     const struct fx_swarm *swarms; /* a list */
+    struct fx_air_box *air_boxes;
 } fx_snapshot;
 
 /* World bounds that hold the instance as it is posed. */

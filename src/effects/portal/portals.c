@@ -2,6 +2,13 @@
 
 #include <string.h>
 
+fx_portal_set *fx_need_portal_set(fx_script *script, fx_arena *arena)
+{
+    if (!script->portals)
+        script->portals = FX_NEW(arena, fx_portal_set, 1);
+    return script->portals;
+}
+
 bool fx_portals_finish(fx_portal_set *set, fx_model *model)
 {
     fx_node_role *roles = FX_NEW(&model->arena, fx_node_role, model->node_count);
@@ -98,6 +105,26 @@ static bool share_out(const fx_portal_set *set, const int *homes, bool shares_li
     return true;
 }
 
+static bool add_air(const fx_script *script, double time, const fx_pose *pose, fx_snapshot *spaces)
+{
+    const fx_portal_set *set = script->portals;
+    for (int i = 0; i < set->air_count; i++) {
+        const fx_air_source *air = &set->airs[i];
+        const double *size = air->keys->size;
+        const fx_affine from_cube = {
+            {{size[0] / 2, 0, 0, 0}, {0, size[1] / 2, 0, size[1] / 2}, {0, 0, size[2] / 2, 0}}};
+        fx_instant when = fx_script_instant(script, air->node, time);
+        fx_air_box box = {.world = fx_affine_mul(fx_pose_world(pose, air->node), &from_cube),
+                          .density = (float)fx_keyed_number(&air->keys->density, when)};
+        fx_keyed_color(&air->keys->color, when, box.color);
+        fx_snapshot *home = &spaces[fx_role_of(set, air->node).tunnel];
+        if (box.density > 0 && fx_script_shows(script, pose->hierarchy->model, air->node, time) &&
+            !APPEND(pose->arena, home->air_boxes, home->air_box_count, box))
+            return false;
+    }
+    return true;
+}
+
 bool fx_portals_dress(const fx_script *script, double time, const fx_pose *pose, bool shares_lights,
                       fx_snapshot *snapshot)
 {
@@ -114,7 +141,8 @@ bool fx_portals_dress(const fx_script *script, double time, const fx_pose *pose,
         !fx_carry_things(set, portals, arena, snapshot, &homes))
         return false;
     spaces[0] = *snapshot;
-    if (!share_out(set, homes, shares_lights, arena, spaces))
+    if (!share_out(set, homes, shares_lights, arena, spaces) ||
+        !add_air(script, time, pose, spaces))
         return false;
     for (int i = 0; i < set->source_count; i++) {
         fx_snapshot *home = &spaces[fx_role_of(set, set->sources[i].node).tunnel];

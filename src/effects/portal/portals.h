@@ -1,8 +1,9 @@
-/* A scene's portals, mirrors and tunnels: what is kept of them, and what they do to a moment. */
+/* A scene's portals, mirrors, tunnels and tinted air, and what they do to a moment. */
 #ifndef FX_EFFECTS_PORTAL_PORTALS_H
 #define FX_EFFECTS_PORTAL_PORTALS_H
 
 #include "anim/script.h"
+#include "scene/air_box.h"
 #include "scene/portal.h"
 
 #define FX_MAX_PORTALS 256
@@ -23,6 +24,16 @@ typedef struct fx_portal_source {
     int node, exit_node, rim_node; /* the last two may be FX_NONE */
 } fx_portal_source;
 
+typedef struct fx_air_keys {
+    double size[3];
+    fx_keyed color, density;
+} fx_air_keys;
+
+typedef struct fx_air_source {
+    const fx_air_keys *keys;
+    int node;
+} fx_air_source;
+
 /* Each field is a portal's index plus 1, or 0 for none. */
 typedef struct fx_node_role {
     int tunnel;  /* that it is inside */
@@ -30,10 +41,14 @@ typedef struct fx_node_role {
 } fx_node_role;
 
 typedef struct fx_portal_set {
-    int source_count, role_count;
+    int source_count, air_count, role_count;
     fx_portal_source *sources;
+    fx_air_source *airs;
     fx_node_role *roles; /* for each node, once fx_portals_finish has passed them down */
 } fx_portal_set;
+
+/* The script's, which is made if it has none yet. NULL if memory runs out. */
+fx_portal_set *fx_need_portal_set(fx_script *script, fx_arena *arena);
 
 /* Once the model has all its nodes. False if memory runs out. */
 bool fx_portals_finish(fx_portal_set *set, fx_model *model);

@@ -17,6 +17,7 @@
     KIND(portal) \
     KIND(mirror) \
     KIND(tunnel) \
+    KIND(air) \
     KIND(box) \
     KIND(plane) \
     KIND(disc) \

@@ -243,16 +243,13 @@ static bool mark_carried(fx_script_reader *reader, const fx_section *section, in
 
 static bool add_portals(fx_script_reader *reader, fx_section *section, fx_portal_kind kind)
 {
-    fx_script *script = reader->script;
     fx_node_list exits = {1, (const int[]){FX_NONE}};
     if (kind != FX_PORTAL_LINKED && !((const own_keys *)section->values[0])->open)
         return true;
     if (kind == FX_PORTAL_LINKED && !find_exits(reader, section, &exits))
         return false;
     builder b = {reader, section, FX_NEW(&reader->model->arena, fx_aperture, 1), NULL};
-    script->portals =
-        script->portals ? script->portals : FX_NEW(&reader->model->arena, fx_portal_set, 1);
-    fx_portal_set *set = script->portals;
+    fx_portal_set *set = fx_need_portal_set(reader->script, &reader->model->arena);
     if (!set || !b.aperture)
         return fx_fail_memory(reader->err);
     const int first = set->source_count;

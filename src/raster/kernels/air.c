@@ -173,6 +173,10 @@ void fx_veil_block(const fx_tile *tile, uint32_t block, const uint32_t depths[64
                    uint64_t mask, uint16_t *const color[3])
 {
     const fx_viewpoint *view = tile->view;
+    if (view->air->box_count)
+        fx_veil_with_boxes(tile, block, depths, first, mask, color);
+    if (!view->air->fog)
+        return;
     uint64_t drawn = ~fx_pixels_below(depths, view->far_depth + 1) >> first;
     fx_stretch stretch;
     fx_find_stretch(tile, block, depths, &stretch);

@@ -11,6 +11,7 @@
 #define fx_draw_veil FX_KERNEL(draw_veil)
 #define fx_veil_block FX_KERNEL(veil_block)
 #define fx_find_triangle_depths FX_KERNEL(find_triangle_depths)
+#define fx_veil_with_boxes FX_KERNEL(veil_with_boxes)
 #define fx_veil_tile FX_KERNEL(veil_tile)
 #define fx_veil_batch FX_KERNEL(veil_batch)
 
@@ -40,6 +41,10 @@ void fx_draw_veil(const fx_haze *haze, const fx_veil *veil, int first, uint64_t 
 /* All three steps, for all of the view's media. `depths` are those of the whole block. */
 void fx_veil_block(const fx_tile *tile, uint32_t block, const uint32_t depths[64], int first,
                    uint64_t mask, uint16_t *const color[3]);
+
+/* In air_boxes.c: its part for the boxes of tinted air. */
+void fx_veil_with_boxes(const fx_tile *tile, uint32_t block, const uint32_t depths[64], int first,
+                        uint64_t mask, uint16_t *const color[3]);
 
 /* Outside the triangle they mean nothing. */
 void fx_find_triangle_depths(const fx_tile *tile, const fx_triangle *triangle, uint32_t block,

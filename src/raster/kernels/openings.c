@@ -129,7 +129,7 @@ static void run_child(fx_tile *tile, const fx_seen_opening *seen, fx_pixel_set *
 {
     const fx_view_bins *parent = tile->bins;
     const fx_opening_view *opening = &parent->view->openings[seen->number];
-    if (opening->view) {
+    if (parent->children[seen->number].view) {
         tile->bins = &parent->children[seen->number];
         tile->view = opening->view;
         fx_draw_view(tile, is_whole(&seen->pixels) ? NULL : &seen->pixels);

@@ -206,6 +206,17 @@ void fx_draw_view(fx_tile *tile, const fx_pixel_set *stencil)
         fx_pass_on_bareness(tile, &nest);
 }
 
+bool FX_KERNEL(sees_opening)(fx_tile *tile, int number)
+{
+    fx_arena_reset(&tile->arena);
+    fx_nest nest = {0};
+    find_visible(tile, &nest);
+    const fx_seen_opening *seen = nest.seen;
+    while (seen && seen->number != (uint32_t)number)
+        seen = seen->next;
+    return seen || tile->arena.failed;
+}
+
 void FX_KERNEL(draw_tile)(fx_tile *tile)
 {
     fx_arena_reset(&tile->arena);
