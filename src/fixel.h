@@ -266,12 +266,11 @@ typedef struct fx_map_desc {
 
 /* A mesh and its material, in glTF's conventions. Only the count and the positions are required. */
 typedef struct fx_mesh_desc {
-    int vertex_count;
-    const float *positions; /* three for each vertex */
-    const float *normals;   /* three; NULL: flat */
-    const float *uvs;       /* two */
-    const float *colors;    /* four, linear */
-    int index_count;
+    int vertex_count, index_count;
+    const float *positions;  /* three for each vertex */
+    const float *normals;    /* three; NULL: flat */
+    const float *uvs;        /* two */
+    const float *colors;     /* four, linear */
     const uint32_t *indices; /* three for each triangle; NULL: the vertices in order */
 
     float color[4];    /* linear, and blended if its alpha is below 1; all 0: white */
