@@ -126,7 +126,7 @@ static bool describe_morphs(const fx_instance *instance, fx_arena *arena, fx_dra
         headroom += FX_MORPH_HEADROOM * shape->morphs[m].step;
         draw->morph_count += weight > 0;
     }
-    if (!draw->morph_count)
+    if (!instance->weights || !draw->morph_count)
         return true;
     fx_morph *morphs = FX_NEW_RAW(arena, fx_morph, draw->morph_count);
     draw->morphs = morphs;

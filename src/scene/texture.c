@@ -56,7 +56,7 @@ static uint8_t *row_of(const fx_texture *texture, int8_t *texels, const fx_level
 /* Scales a normal's x and y, and keeps it from being longer than 1. */
 static void fit_normal(uint8_t *bytes, float scale)
 {
-    int x = (int8_t)bytes[0], y = (int8_t)bytes[1], z = (int8_t)bytes[2];
+    int x = (bytes[0] ^ 0x80) - 128, y = (bytes[1] ^ 0x80) - 128, z = (bytes[2] ^ 0x80) - 128;
     if (scale == 1 && x * x + y * y + z * z < 135 * 135)
         return;
     double normal[3] = {x * (double)scale, y * (double)scale, z};

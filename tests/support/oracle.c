@@ -122,12 +122,11 @@ static void add_texel(const fx_image *image, const int size[2], const int at[2],
                       double out[4])
 {
     int across = image->width / size[0], down = image->height / size[1];
-    for (int i = 0; i < across * down; i++)
-        for (int c = 0; c < 4; c++)
-            out[c] += weight / (255.0 * across * down) *
-                      image->rgba[4 * ((at[1] * down + i / across) * image->width + at[0] * across +
-                                       i % across) +
-                                  c];
+    for (int y = at[1] * down; y < (at[1] + 1) * down; y++)
+        for (int x = at[0] * across; x < (at[0] + 1) * across; x++)
+            for (int c = 0; c < 4; c++)
+                out[c] +=
+                    weight / (255.0 * across * down) * image->rgba[4 * (y * image->width + x) + c];
 }
 
 static void add_level(const fx_image *image, const fx_sampler *sampler, int level, bool is_nearest,

@@ -81,7 +81,9 @@ FX_INLINE int64_t fx_slope_over_spans(const fx_region *region, fx_slope slope)
            fx_shl64(fx_abs64(slope.per[1]), region->span_bits[1]);
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `i` is declared */
 #define FX_EACH_REGION_V16(i, region)                                                              \
     for (ptrdiff_t i = (region)->first, end_ = i + (region)->count; i < end_; i += V16_LANES)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

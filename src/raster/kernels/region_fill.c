@@ -134,8 +134,8 @@ FX_INLINE void fill_basis(fx_batch *batch, const fx_triangle_setup *s, const fx_
     if (r->first == 0) {
         batch->has_one_basis = s->is_faceted;
         memcpy(batch->one_basis, s->basis.at, sizeof batch->one_basis);
-    } else if (batch->has_one_basis &&
-               (!s->is_faceted || memcmp(batch->one_basis, s->basis.at, sizeof batch->one_basis))) {
+    } else if (batch->has_one_basis && (!s->is_faceted || memcmp(batch->one_basis, s->basis.at,
+                                                                 sizeof batch->one_basis) != 0)) {
         batch->has_one_basis = false;
         fill_constant_basis(batch, batch->one_basis, 0, r->first);
     }
