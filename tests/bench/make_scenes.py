@@ -77,12 +77,7 @@ class Stage:
         self.turn(node, [rotation(axis, angle) for angle in np.degrees(PHASES)])
 
     def camera(self, eyes: Floats, target: ArrayLike) -> None:
-        lens =
-{
-    "type" : "perspective", "perspective":
-    {
-        "yfov" : 1.0, "znear" : 0.1
-    }}
+        lens = {"type": "perspective", "perspective": {"yfov": 1.0, "znear": 0.1}}
         node = self.file.node("camera", camera=self.file.add("cameras", lens))
         self.channels.append((node, "translation", TIMES, eyes))
         self.turn(node, [facing(floats(target) - eye) for eye in eyes])
