@@ -150,11 +150,15 @@ static double diagonal_of(const double from[3], const double to[3])
     return sqrt(fx_dot(along, along));
 }
 
-static bool shows_steps(const chooser *c, const fx_shape_piece *piece, const fx_corners8 *corners)
+/* Under a normal map a relief would only move the steps, by lighting bumps past the terminator. */
+static bool shows_steps(const chooser *c, const candidate *own, const fx_shape_piece *piece,
+                        const fx_corners8 *corners)
 {
     const fx_optics *optics = &c->d->optics;
     double step = piece->soft_length * diagonal_of(corners->at[0], corners->at[7]) * optics->focal;
-    return piece->piece.welds && !c->out->shows_counts &&
+    return own->is_drawn && own->is_as_drawn &&
+           !fx_is_mapped(own->draw->finish, FX_CHANNEL_NORMAL) && piece->piece.welds &&
+           !c->out->shows_counts &&
            step > LEAST_STEP_PIXELS * diagonal_of(piece->bounds.min, piece->bounds.max) *
                       (optics->is_parallel ? 1 : nearest_of(corners));
 }
@@ -196,8 +200,7 @@ static void add_piece(const chooser *c, candidate *own, const fx_shape_piece *pi
             (fx_caster){.draw = own->draw,
                         .piece = &piece->piece,
                         .caps = caps_of(c, own, nearest),
-                        .softens_terminator =
-                            own->is_drawn && own->is_as_drawn && shows_steps(c, piece, corners),
+                        .softens_terminator = shows_steps(c, own, piece, corners),
                         .volume_count = fx_min(count - first, FX_CASTER_VOLUMES),
                         .volumes = volumes + first};
 }
