@@ -1,7 +1,7 @@
 /* Shadow volumes against rays cast in doubles. */
 #include "platform/threads.h"
 #include "tests/support/check.h"
-#include "tests/support/shadow_stage.h"
+#include "tests/support/shadow_yard.h"
 
 #include <string.h>
 
@@ -20,7 +20,7 @@ typedef enum mesh_kind {
 } mesh_kind;
 
 static const float LOW[3] = {-1, -1, -1}, HIGH[3] = {1, 1, 1};
-static stage st;
+static yard site;
 static soup mesh;
 
 static void make_mesh(mesh_kind kind, uint64_t *seed)
@@ -75,15 +75,15 @@ static void add_floor(void)
 {
     prop floor = plain_prop(0, 0, 0, 9);
     make_mesh(LONE_SQUARE, NULL);
-    stage_add(&st, &mesh, &floor);
+    yard_add(&site, &mesh, &floor);
 }
 
 static void add_random_light(uint64_t *seed, fx_light_kind kind, double brightness)
 {
     double way[3];
     random_point(seed, 1, -1.5, -0.3, way);
-    stage_add_sun(&st, way[0], way[1], way[2]);
-    fx_placed_light *light = &st.lights[st.light_count - 1];
+    yard_add_sun(&site, way[0], way[1], way[2]);
+    fx_placed_light *light = &site.lights[site.light_count - 1];
     random_point(seed, 4, 1, 7, light->position);
     light->light.kind = kind;
     light->light.intensity = (float)(brightness * (kind == FX_LIGHT_DIRECTIONAL ? 1 : 16));
@@ -98,7 +98,7 @@ static void build_random_scene(uint64_t seed, int light_count)
 {
     static const fx_affine bend = {{{0.8, 0.5, 0, 0.3}, {-0.5, 0.8, 0.2, 0.2}, {0, -0.2, 1, 0}}};
     static const fx_plane cut = {.normal = {0.6, 0, 0.8}, .offset = 0.5};
-    stage_free(&st);
+    yard_free(&site);
     add_floor();
     for (int kind = 0; kind < KIND_COUNT; kind++) {
         make_mesh((mesh_kind)kind, &seed);
@@ -109,20 +109,20 @@ static void build_random_scene(uint64_t seed, int light_count)
         p.bend = seeded_below(&seed, 4) ? NULL : &bend;
         p.shear = seeded_below(&seed, 4) ? 0 : (float)seeded_real(&seed, -1, 1);
         p.plane = seeded_below(&seed, 6) ? NULL : &cut;
-        stage_add(&st, &mesh, &p);
+        yard_add(&site, &mesh, &p);
     }
     for (int l = 0; l < light_count; l++)
         add_random_light(&seed, (fx_light_kind)seeded_below(&seed, 3), 2.0 / light_count);
-    st.lights[1].light.casts_no_shadow = !seeded_below(&seed, 6);
-    st.camera = (fx_camera){.up = {0, 1, 0}};
-    st.camera.fov_degrees = seeded_real(&seed, 30, 110);
-    st.camera.znear = seeded_below(&seed, 2) ? 0.05 : 1;
-    st.camera.ortho_height = seeded_below(&seed, 5) ? 0 : 8;
-    random_point(&seed, 5, 0.3, 5, st.camera.eye);
-    random_point(&seed, 2, -1, 1, st.camera.target);
-    const fx_affine *host = &st.instances[1 + seeded_below(&seed, KIND_COUNT)].world;
+    site.lights[1].light.casts_no_shadow = !seeded_below(&seed, 6);
+    site.camera = (fx_camera){.up = {0, 1, 0}};
+    site.camera.fov_degrees = seeded_real(&seed, 30, 110);
+    site.camera.znear = seeded_below(&seed, 2) ? 0.05 : 1;
+    site.camera.ortho_height = seeded_below(&seed, 5) ? 0 : 8;
+    random_point(&seed, 5, 0.3, 5, site.camera.eye);
+    random_point(&seed, 2, -1, 1, site.camera.target);
+    const fx_affine *host = &site.instances[1 + seeded_below(&seed, KIND_COUNT)].world;
     if (!seeded_below(&seed, 4))
-        fx_affine_point(host, (const double[]){0.3, 0.6, -0.4}, st.camera.eye);
+        fx_affine_point(host, (const double[]){0.3, 0.6, -0.4}, site.camera.eye);
 }
 
 static void check_verdict(const verdict *v, int least_percent_shadowed)
@@ -139,7 +139,7 @@ static void random_scenes_match_rays(void **state)
     verdict v = {0};
     for (int scene = 0; scene < SCENES; scene++) {
         build_random_scene((uint64_t)scene, 1 + scene % 2);
-        stage_judge(&st, &v);
+        yard_judge(&site, &v);
         if (v.wrong)
             fail_msg("scene %d has %d wrong pixels", scene, v.wrong);
     }
@@ -151,8 +151,8 @@ static void many_lights_are_each_right(void **state)
     (void)state;
     verdict v = {0};
     for (int scene = 0; scene < 4; scene++) {
-        build_random_scene(1000 + (uint64_t)scene, scene ? 16 : STAGE_LIGHTS);
-        stage_judge(&st, &v);
+        build_random_scene(1000 + (uint64_t)scene, scene ? 16 : YARD_LIGHTS);
+        yard_judge(&site, &v);
     }
     check_verdict(&v, 20);
 }
@@ -160,14 +160,14 @@ static void many_lights_are_each_right(void **state)
 /* A square above the floor, and a light straight above that. */
 static void build_canopy(const prop *canopy, fx_light_kind kind)
 {
-    stage_free(&st);
+    yard_free(&site);
     add_floor();
-    stage_add(&st, &mesh, canopy);
-    stage_add_sun(&st, 0, -1, 0);
-    st.lights[0].position[1] = 8;
-    st.lights[0].light.kind = kind;
-    st.lights[0].light.intensity = kind == FX_LIGHT_POINT ? 100 : 2;
-    st.camera = (fx_camera){.eye = {0, 3, 5}, .up = {0, 1, 0}, .fov_degrees = 60, .znear = 0.1};
+    yard_add(&site, &mesh, canopy);
+    yard_add_sun(&site, 0, -1, 0);
+    site.lights[0].position[1] = 8;
+    site.lights[0].light.kind = kind;
+    site.lights[0].light.intensity = kind == FX_LIGHT_POINT ? 100 : 2;
+    site.camera = (fx_camera){.eye = {0, 3, 5}, .up = {0, 1, 0}, .fov_degrees = 60, .znear = 0.1};
 }
 
 /* The middle step is exactly on a side, on the line where two meet, or on the diagonal. */
@@ -184,13 +184,13 @@ static void walking_through_a_side_never_flashes(void **state)
         double spread = walk & 1 ? 1.5 : 1;
         for (size_t i = 0; i < sizeof offsets / sizeof *offsets; i++) {
             double x = places[walk / 4][0] * spread + offsets[i], z = places[walk / 4][1] * spread;
-            st.camera.eye[0] = st.camera.target[0] = x;
-            st.camera.eye[1] = 2;
-            st.camera.eye[2] = z;
-            st.camera.target[1] = walk & 2 ? 2 : 0;
-            st.camera.target[2] = z - 1;
-            st.camera.fov_degrees = 120;
-            stage_judge(&st, &v);
+            site.camera.eye[0] = site.camera.target[0] = x;
+            site.camera.eye[1] = 2;
+            site.camera.eye[2] = z;
+            site.camera.target[1] = walk & 2 ? 2 : 0;
+            site.camera.target[2] = z - 1;
+            site.camera.fov_degrees = 120;
+            yard_judge(&site, &v);
         }
     }
     check_verdict(&v, 5);
@@ -203,11 +203,11 @@ static void hundreds_of_volumes_do_not_wrap(void **state)
     build_canopy(&canopy, FX_LIGHT_DIRECTIONAL);
     for (int layers = 2; layers <= 300; layers++) {
         canopy.world.m[1][3] += 0.01;
-        stage_add(&st, &mesh, &canopy);
+        yard_add(&site, &mesh, &canopy);
         for (int inside = 0; inside < 2 && (layers == 256 || layers == 300); inside++) {
-            st.camera.eye[2] = inside ? 0.5 : 5;
+            site.camera.eye[2] = inside ? 0.5 : 5;
             verdict v = {0};
-            stage_judge(&st, &v);
+            yard_judge(&site, &v);
             check_verdict(&v, 2);
         }
     }
@@ -217,34 +217,34 @@ static void a_lamp_at_the_eye_shows_no_shadow(void **state)
 {
     (void)state;
     build_random_scene(7, 1);
-    st.camera = (fx_camera){.eye = {1, 6, 11}, .up = {0, 1, 0}, .fov_degrees = 60, .znear = 0.1};
-    st.lights[0] =
+    site.camera = (fx_camera){.eye = {1, 6, 11}, .up = {0, 1, 0}, .fov_degrees = 60, .znear = 0.1};
+    site.lights[0] =
         (fx_placed_light){.light = {.kind = FX_LIGHT_POINT, .color = {1, 1, 1}, .intensity = 150},
                           .position = {1, 6, 11}};
     verdict v = {0};
-    stage_judge(&st, &v);
+    yard_judge(&site, &v);
     assert_int_equal(v.wrong, 0);
-    assert_true(v.lit > STAGE_PIXELS / 2);
+    assert_true(v.lit > YARD_PIXELS / 2);
 }
 
 /* How much darker shadows make each pixel. */
-static void draw_darkening(int darkening[STAGE_PIXELS])
+static void draw_darkening(int darkening[YARD_PIXELS])
 {
-    static uint32_t with[STAGE_PIXELS], without[STAGE_PIXELS];
-    fx_look look = stage_look();
-    stage_draw(&st, &(fx_renderer_desc){0}, &look, with);
+    static uint32_t with[YARD_PIXELS], without[YARD_PIXELS];
+    fx_look look = yard_look();
+    yard_draw(&site, &(fx_renderer_desc){0}, &look, with);
     look.shadows = false;
-    stage_draw(&st, &(fx_renderer_desc){0}, &look, without);
-    for (int i = 0; i < STAGE_PIXELS; i++)
+    yard_draw(&site, &(fx_renderer_desc){0}, &look, without);
+    for (int i = 0; i < YARD_PIXELS; i++)
         darkening[i] = (int)(without[i] & 255) - (int)(with[i] & 255);
 }
 
 static int count_darkened(int by)
 {
-    static int darkening[STAGE_PIXELS];
+    static int darkening[YARD_PIXELS];
     draw_darkening(darkening);
     int count = 0;
-    for (int i = 0; i < STAGE_PIXELS; i++)
+    for (int i = 0; i < YARD_PIXELS; i++)
         count += darkening[i] > by;
     return count;
 }
@@ -254,7 +254,7 @@ static void a_masked_card_casts_its_outline(void **state)
     (void)state;
     enum { SIDE = 64 };
     static uint8_t ring[SIDE][SIDE][4];
-    static int darkening[STAGE_PIXELS];
+    static int darkening[YARD_PIXELS];
     memset(ring, 255, sizeof ring);
     for (int y = 0; y < SIDE; y++)
         for (int x = 0; x < SIDE; x++)
@@ -265,10 +265,10 @@ static void a_masked_card_casts_its_outline(void **state)
     build_canopy(&card, FX_LIGHT_DIRECTIONAL);
     draw_darkening(darkening);
     int counts[2] = {0};
-    for (int i = 0; i < STAGE_PIXELS; i++) {
-        int row = i / STAGE_WIDTH;
+    for (int i = 0; i < YARD_PIXELS; i++) {
+        int row = i / YARD_WIDTH;
         double p[3];
-        if (!stage_pick(&st, i % STAGE_WIDTH + 0.5, row + 0.5, p))
+        if (!yard_pick(&site, i % YARD_WIDTH + 0.5, row + 0.5, p))
             continue;
         double from_rim = fabs(hypot(p[0], p[2]) / 2 - 0.65) - 0.25;
         bool is_on_card = p[1] > 1;
@@ -277,7 +277,7 @@ static void a_masked_card_casts_its_outline(void **state)
             continue;
         }
         for (int k = 0; k < 3; k += 2) /* through a hole, the ray goes on to the floor */
-            p[k] += is_on_card ? p[k] - st.camera.eye[k] : 0;
+            p[k] += is_on_card ? p[k] - site.camera.eye[k] : 0;
         from_rim = fabs(hypot(p[0], p[2]) / 2 - 0.65) - 0.25;
         if (fabs(from_rim) > 0.05) {
             assert_int_equal(darkening[i] > 1, from_rim < 0);
@@ -299,7 +299,7 @@ static void blended_and_unlit_surfaces_neither_cast_nor_receive(void **state)
         odd.world = plain_prop(0, 0.5, 0, 4).world;
         build_canopy(&roof, FX_LIGHT_DIRECTIONAL);
         assert_true(count_darkened(1) > 100);
-        stage_add(&st, &mesh, &odd);
+        yard_add(&site, &mesh, &odd);
         assert_int_equal(count_darkened(1), 0);
     }
 }
@@ -328,23 +328,23 @@ static void a_smooth_ball_has_no_steps_in_its_terminator(void **state)
     (void)state;
     uint64_t seed = 5;
     for (int round = 0; round < 12; round++) {
-        stage_free(&st);
+        yard_free(&site);
         prop ball = plain_prop(0, 0, 0, round & 1 ? 1 : -1);
         ball.is_round = true;
         make_ball(6, 9);
-        stage_add(&st, &mesh, &ball);
+        yard_add(&site, &mesh, &ball);
         add_random_light(&seed, FX_LIGHT_DIRECTIONAL, 3);
-        st.camera = (fx_camera){.eye = {0.4, 0.3, 3}, .up = {0, 1, 0}, .fov_degrees = 45};
+        site.camera = (fx_camera){.eye = {0.4, 0.3, 3}, .up = {0, 1, 0}, .fov_degrees = 45};
         assert_int_equal(count_darkened(2), 0);
 
         /* Under one layer of anything else, the terminator is as dark as the rest. */
-        static uint32_t pixels[STAGE_PIXELS];
+        static uint32_t pixels[YARD_PIXELS];
         prop roof = plain_prop(0, 3, 0, 50);
         make_mesh(LONE_SQUARE, NULL);
-        stage_add(&st, &mesh, &roof);
-        fx_look look = stage_look();
-        stage_draw(&st, &(fx_renderer_desc){0}, &look, pixels);
-        for (int i = 0; i < STAGE_PIXELS; i++)
+        yard_add(&site, &mesh, &roof);
+        fx_look look = yard_look();
+        yard_draw(&site, &(fx_renderer_desc){0}, &look, pixels);
+        for (int i = 0; i < YARD_PIXELS; i++)
             assert_int_equal(pixels[i] & 255, 0);
     }
 }
@@ -352,7 +352,7 @@ static void a_smooth_ball_has_no_steps_in_its_terminator(void **state)
 static void bits_are_equal_on_every_set_and_thread_count(void **state)
 {
     (void)state;
-    static uint32_t want[STAGE_PIXELS], got[STAGE_PIXELS];
+    static uint32_t want[YARD_PIXELS], got[YARD_PIXELS];
     thread_pool *pool = thread_pool_create(3, NULL);
     assert_non_null(pool);
     for (int scene = 0; scene < 18; scene++) {
@@ -360,16 +360,16 @@ static void bits_are_equal_on_every_set_and_thread_count(void **state)
         prop ball = plain_prop(0, 1, 0, 1);
         ball.is_round = true;
         make_ball(9, 14);
-        stage_add(&st, &mesh, &ball);
-        fx_look look = stage_look();
+        yard_add(&site, &mesh, &ball);
+        fx_look look = yard_look();
         look.view = scene % 3 == 1 ? FX_VIEW_STENCIL : FX_VIEW_LIT;
         look.show_volumes = scene % 3 == 2;
-        stage_draw(&st, &(fx_renderer_desc){.isa = FX_ISA_SCALAR}, &look, want);
+        yard_draw(&site, &(fx_renderer_desc){.isa = FX_ISA_SCALAR}, &look, want);
         for (int isa = FX_ISA_SCALAR; isa < FX_ISA_COUNT; isa++) {
             if (!fx_isa_available((fx_isa)isa))
                 continue;
             fx_renderer_desc desc = {.isa = (fx_isa)isa, .jobs = thread_pool_jobs(pool)};
-            stage_draw(&st, &desc, &look, got);
+            yard_draw(&site, &desc, &look, got);
             assert_memory_equal(got, want, sizeof want);
         }
     }
@@ -390,6 +390,6 @@ int main(void)
         cmocka_unit_test(bits_are_equal_on_every_set_and_thread_count),
     };
     int failures = cmocka_run_group_tests(tests, NULL, NULL);
-    stage_free(&st);
+    yard_free(&site);
     return failures;
 }

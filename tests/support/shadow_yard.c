@@ -1,4 +1,4 @@
-#include "tests/support/shadow_stage.h"
+#include "tests/support/shadow_yard.h"
 
 #include "tests/support/check.h"
 
@@ -11,7 +11,7 @@
 
 void soup_add_triangle(soup *s, const float a[3], const float b[3], const float c[3])
 {
-    assert_true(s->count < STAGE_TRIANGLES);
+    assert_true(s->count < YARD_TRIANGLES);
     const float *const corners[3] = {a, b, c};
     for (int k = 0; k < 9; k++)
         s->corners[s->count][k / 3][k % 3] = corners[k / 3][k % 3];
@@ -58,7 +58,7 @@ prop plain_prop(double x, double y, double z, double size)
     return p;
 }
 
-static void set_plane(stage_triangle *t, double corners[3][3], double handedness)
+static void set_plane(yard_triangle *t, double corners[3][3], double handedness)
 {
     for (int k = 0; k < 3; k++) {
         t->corner[k] = corners[0][k];
@@ -84,7 +84,7 @@ static void set_vertex(fx_primitive *out, const prop *p, const float triangle[3]
     double corners[3][3];
     for (int k = 0; k < 9; k++)
         corners[k / 3][k % 3] = triangle[k / 3][k % 3];
-    stage_triangle rest;
+    yard_triangle rest;
     set_plane(&rest, corners, 1);
     const float *at = triangle[v % 3];
     double *normal = p->is_round ? corners[v % 3] : rest.front;
@@ -132,24 +132,24 @@ static const fx_surface *surface_of(const prop *p, fx_arena *arena)
     return surfaces[0];
 }
 
-void stage_add(stage *st, const soup *s, const prop *p)
+void yard_add(yard *site, const soup *s, const prop *p)
 {
-    assert_true(st->instance_count < STAGE_THINGS);
-    assert_true(st->triangle_count + s->count <= STAGE_TRIANGLES);
-    const fx_surface *surface = surface_of(p, &st->arena);
-    fx_primitive primitive = primitive_of(s, p, &st->arena);
+    assert_true(site->instance_count < YARD_THINGS);
+    assert_true(site->triangle_count + s->count <= YARD_TRIANGLES);
+    const fx_surface *surface = surface_of(p, &site->arena);
+    fx_primitive primitive = primitive_of(s, p, &site->arena);
     const fx_affine joints[2] = {p->world, p->bend ? fx_affine_mul(&p->world, p->bend) : p->world};
-    st->instances[st->instance_count++] = (fx_instance){
-        .shape = fx_shape_create(&primitive, surface, &st->arena, NULL),
+    site->instances[site->instance_count++] = (fx_instance){
+        .shape = fx_shape_create(&primitive, surface, &site->arena, NULL),
         .surface = surface,
         .world = p->world,
-        .joints = p->bend ? fx_arena_copy(&st->arena, joints, 2, sizeof *joints) : NULL,
-        .weights = fx_arena_copy(&st->arena, &p->shear, 1, sizeof p->shear),
+        .joints = p->bend ? fx_arena_copy(&site->arena, joints, 2, sizeof *joints) : NULL,
+        .weights = fx_arena_copy(&site->arena, &p->shear, 1, sizeof p->shear),
         .plane = p->plane,
         .casts_no_shadow = p->casts_no_shadow};
-    assert_false(st->arena.failed);
+    assert_false(site->arena.failed);
     for (int i = 0; i < s->count; i++) {
-        stage_triangle *t = &st->triangles[st->triangle_count++];
+        yard_triangle *t = &site->triangles[site->triangle_count++];
         double corners[3][3];
         for (int k = 0; k < 3; k++)
             pose_corner(p, s->corners[i][k], corners[k]);
@@ -160,44 +160,44 @@ void stage_add(stage *st, const soup *s, const prop *p)
     }
 }
 
-void stage_add_sun(stage *st, double x, double y, double z)
+void yard_add_sun(yard *site, double x, double y, double z)
 {
-    fx_placed_light *sun = &st->lights[st->light_count++];
+    fx_placed_light *sun = &site->lights[site->light_count++];
     *sun = (fx_placed_light){.light = {.color = {1, 1, 1}, .intensity = 1}, .direction = {x, y, z}};
     fx_normalize(sun->direction);
 }
 
-void stage_free(stage *st)
+void yard_free(yard *site)
 {
-    fx_arena_free(&st->arena);
-    st->instance_count = st->light_count = st->triangle_count = 0;
+    fx_arena_free(&site->arena);
+    site->instance_count = site->light_count = site->triangle_count = 0;
 }
 
 /* ---- Drawing */
 
-fx_look stage_look(void)
+fx_look yard_look(void)
 {
     return (fx_look){.exposure = 1, .tonemap = FX_TONEMAP_CLAMP, .shadows = true};
 }
 
-static void draw_lights(const stage *st, int first, int count, fx_painter *painter,
+static void draw_lights(const yard *site, int first, int count, fx_painter *painter,
                         const fx_look *look, uint32_t *pixels)
 {
-    const fx_snapshot snapshot = {.instance_count = st->instance_count,
+    const fx_snapshot snapshot = {.instance_count = site->instance_count,
                                   .light_count = count,
-                                  .instances = (fx_instance *)st->instances,
-                                  .lights = (fx_placed_light *)st->lights + first};
-    fx_target target = {.width = STAGE_WIDTH, .height = STAGE_HEIGHT, .pitch = STAGE_WIDTH};
+                                  .instances = (fx_instance *)site->instances,
+                                  .lights = (fx_placed_light *)site->lights + first};
+    fx_target target = {.width = YARD_WIDTH, .height = YARD_HEIGHT, .pitch = YARD_WIDTH};
     target.pixels = pixels;
-    assert_true(fx_paint(painter, &snapshot, &st->camera, look, &target, &(fx_stats){0}, NULL));
+    assert_true(fx_paint(painter, &snapshot, &site->camera, look, &target, &(fx_stats){0}, NULL));
 }
 
-void stage_draw(const stage *st, const fx_renderer_desc *desc, const fx_look *look,
-                uint32_t pixels[STAGE_PIXELS])
+void yard_draw(const yard *site, const fx_renderer_desc *desc, const fx_look *look,
+               uint32_t pixels[YARD_PIXELS])
 {
     fx_painter *painter = fx_painter_create(desc, NULL);
     assert_non_null(painter);
-    draw_lights(st, 0, st->light_count, painter, look, pixels);
+    draw_lights(site, 0, site->light_count, painter, look, pixels);
     fx_painter_destroy(painter);
 }
 
@@ -208,7 +208,7 @@ typedef struct ray {
 } ray;
 
 /* How far along the ray it is met, or -1. */
-static double meeting(const stage_triangle *t, const ray *r)
+static double meeting(const yard_triangle *t, const ray *r)
 {
     double across[3], offset[3], up[3];
     fx_cross(r->along, t->legs[1], across);
@@ -227,7 +227,7 @@ static double pixel_size(const fx_camera *camera)
 {
     return (camera->ortho_height > 0 ? camera->ortho_height
                                      : 2 * tan(camera->fov_degrees * FX_PI / 360)) /
-           STAGE_HEIGHT;
+           YARD_HEIGHT;
 }
 
 static ray ray_at(const fx_camera *camera, double x, double y)
@@ -242,7 +242,7 @@ static ray ray_at(const fx_camera *camera, double x, double y)
     ray r;
     for (int k = 0; k < 3; k++) {
         double aside =
-            ((x - STAGE_WIDTH / 2.0) * right[k] + (y - STAGE_HEIGHT / 2.0) * down[k]) * size;
+            ((x - YARD_WIDTH / 2.0) * right[k] + (y - YARD_HEIGHT / 2.0) * down[k]) * size;
         r.from[k] = camera->eye[k] + (camera->ortho_height > 0 ? aside : 0);
         r.along[k] = ahead[k] + (camera->ortho_height > 0 ? 0 : aside);
     }
@@ -256,42 +256,43 @@ static void point_at(const ray *r, double distance, double point[3])
 }
 
 /* `lift` is how many pixels' widths in front of the surface. */
-static bool pick(const stage *st, double x, double y, double lift, double point[3])
+static bool pick(const yard *site, double x, double y, double lift, double point[3])
 {
-    const ray r = ray_at(&st->camera, x, y);
+    const ray r = ray_at(&site->camera, x, y);
     double nearest = DBL_MAX;
-    for (const stage_triangle *t = st->triangles; t < st->triangles + st->triangle_count; t++) {
+    for (const yard_triangle *t = site->triangles; t < site->triangles + site->triangle_count;
+         t++) {
         double distance = t->is_double_sided || fx_dot(t->front, r.along) < 0 ? meeting(t, &r) : -1;
-        if (distance < st->camera.znear || distance >= nearest)
+        if (distance < site->camera.znear || distance >= nearest)
             continue;
         point_at(&r, distance, point);
         if (!t->plane || fx_dot(t->plane->normal, point) + t->plane->offset >= 0)
             nearest = distance;
     }
-    double width = pixel_size(&st->camera) * (st->camera.ortho_height > 0 ? 1 : nearest);
+    double width = pixel_size(&site->camera) * (site->camera.ortho_height > 0 ? 1 : nearest);
     point_at(&r, nearest - lift * width, point);
     return nearest < DBL_MAX;
 }
 
-bool stage_pick(const stage *st, double x, double y, double point[3])
+bool yard_pick(const yard *site, double x, double y, double point[3])
 {
-    return pick(st, x, y, 0, point);
+    return pick(site, x, y, 0, point);
 }
 
 /* A bit for each light that is hidden from a place in the picture. */
-static uint64_t shadows_at(const stage *st, double x, double y, double lift)
+static uint64_t shadows_at(const yard *site, double x, double y, double lift)
 {
     ray r;
     uint64_t hidden = 0;
-    for (int l = pick(st, x, y, lift, r.from) ? 0 : STAGE_LIGHTS; l < st->light_count; l++) {
-        const fx_placed_light *light = &st->lights[l];
+    for (int l = pick(site, x, y, lift, r.from) ? 0 : YARD_LIGHTS; l < site->light_count; l++) {
+        const fx_placed_light *light = &site->lights[l];
         for (int k = 0; k < 3; k++)
             r.along[k] = light->light.kind == FX_LIGHT_DIRECTIONAL ? -1000 * light->direction[k]
                                                                    : light->position[k] - r.from[k];
         bool is_hidden = false;
-        for (int i = 0; i < st->triangle_count && !is_hidden && !light->light.casts_no_shadow;
+        for (int i = 0; i < site->triangle_count && !is_hidden && !light->light.casts_no_shadow;
              i++) {
-            double distance = st->triangles[i].casts ? meeting(&st->triangles[i], &r) : -1;
+            double distance = site->triangles[i].casts ? meeting(&site->triangles[i], &r) : -1;
             is_hidden = distance > 0 && distance < 1;
         }
         hidden |= (uint64_t)is_hidden << l;
@@ -299,14 +300,14 @@ static uint64_t shadows_at(const stage *st, double x, double y, double lift)
     return hidden;
 }
 
-static bool is_at_edge(const stage *st, double x, double y, uint64_t hidden)
+static bool is_at_edge(const yard *site, double x, double y, uint64_t hidden)
 {
     for (int i = 1; i < 16; i++)
-        if (shadows_at(st, x, y, i * EDGE_PIXELS / 16) != hidden)
+        if (shadows_at(site, x, y, i * EDGE_PIXELS / 16) != hidden)
             return true;
     for (int i = 0; i < 18; i++) {
         int across = i % 3 - 1, down = i / 3 % 3 - 1;
-        if (shadows_at(st, x + across * EDGE_PIXELS, y + down * EDGE_PIXELS,
+        if (shadows_at(site, x + across * EDGE_PIXELS, y + down * EDGE_PIXELS,
                        i < 9 ? 1e-6 : EDGE_PIXELS) != hidden)
             return true;
     }
@@ -318,35 +319,36 @@ static double green_of(uint32_t pixel)
     return pixel >> 8 & 255;
 }
 
-void stage_judge(const stage *st, verdict *sum)
+void yard_judge(const yard *site, verdict *sum)
 {
-    static uint32_t lit[STAGE_PIXELS], stencil[STAGE_PIXELS], alone[STAGE_LIGHTS][STAGE_PIXELS];
+    static uint32_t lit[YARD_PIXELS], stencil[YARD_PIXELS], alone[YARD_LIGHTS][YARD_PIXELS];
     fx_painter *painter = fx_painter_create(&(fx_renderer_desc){0}, NULL);
     assert_non_null(painter);
-    fx_look look = stage_look();
-    draw_lights(st, 0, st->light_count, painter, &look, lit);
+    fx_look look = yard_look();
+    draw_lights(site, 0, site->light_count, painter, &look, lit);
     look.shadows = false;
     bool reaches_all = true; /* beyond a lamp's reach nothing need be counted */
-    for (int l = 0; l < st->light_count; l++) {
-        draw_lights(st, l, 1, painter, &look, alone[l]);
-        reaches_all &= st->lights[l].light.range == 0 && st->lights[l].light.kind != FX_LIGHT_SPOT;
+    for (int l = 0; l < site->light_count; l++) {
+        draw_lights(site, l, 1, painter, &look, alone[l]);
+        reaches_all &=
+            site->lights[l].light.range == 0 && site->lights[l].light.kind != FX_LIGHT_SPOT;
     }
     look.view = FX_VIEW_STENCIL;
-    draw_lights(st, 0, st->light_count, painter, &look, stencil);
+    draw_lights(site, 0, site->light_count, painter, &look, stencil);
     fx_painter_destroy(painter);
-    for (int i = 0; i < STAGE_PIXELS; i++) {
-        int row = i / STAGE_WIDTH;
-        double x = i % STAGE_WIDTH + 0.5, y = row + 0.5, light = 0;
-        uint64_t hidden = shadows_at(st, x, y, 1e-6);
-        for (int l = 0; l < st->light_count; l++)
+    for (int i = 0; i < YARD_PIXELS; i++) {
+        int row = i / YARD_WIDTH;
+        double x = i % YARD_WIDTH + 0.5, y = row + 0.5, light = 0;
+        uint64_t hidden = shadows_at(site, x, y, 1e-6);
+        for (int l = 0; l < site->light_count; l++)
             light += hidden >> l & 1 ? 0 : green_of(alone[l][i]) * green_of(alone[l][i]);
         bool is_tinted = fabs((stencil[i] >> 16 & 255) - green_of(stencil[i])) > 4;
         double got = green_of(lit[i]), want = fmin(sqrt(light), 255);
-        bool is_close = fabs(got - want) <= 2 + st->light_count / 4.0 ||
+        bool is_close = fabs(got - want) <= 2 + site->light_count / 4.0 ||
                         fabs(got * got - want * want) <= SUM_ERROR;
         bool agrees = is_close && (is_tinted == (hidden != 0) || (hidden && !reaches_all));
-        ++*(agrees                         ? hidden ? &sum->shadowed : &sum->lit
-            : is_at_edge(st, x, y, hidden) ? &sum->at_edges
-                                           : &sum->wrong);
+        ++*(agrees                           ? hidden ? &sum->shadowed : &sum->lit
+            : is_at_edge(site, x, y, hidden) ? &sum->at_edges
+                                             : &sum->wrong);
     }
 }

@@ -1,22 +1,22 @@
 /* Scenes of loose triangles, drawn by the painter and checked against rays cast in doubles. */
-#ifndef FX_TESTS_SHADOW_STAGE_H
-#define FX_TESTS_SHADOW_STAGE_H
+#ifndef FX_TESTS_SHADOW_YARD_H
+#define FX_TESTS_SHADOW_YARD_H
 
 #include "scene/painter.h"
 
 enum {
-    STAGE_WIDTH = 100,
-    STAGE_HEIGHT = 76,
-    STAGE_PIXELS = STAGE_WIDTH * STAGE_HEIGHT,
-    STAGE_TRIANGLES = 640,
-    STAGE_THINGS = 320,
-    STAGE_LIGHTS = 40,
+    YARD_WIDTH = 100,
+    YARD_HEIGHT = 76,
+    YARD_PIXELS = YARD_WIDTH * YARD_HEIGHT,
+    YARD_TRIANGLES = 640,
+    YARD_THINGS = 320,
+    YARD_LIGHTS = 40,
 };
 
 /* Its triangles share no vertex, as if every edge were a seam. */
 typedef struct soup {
     int count;
-    float corners[STAGE_TRIANGLES][3][3];
+    float corners[YARD_TRIANGLES][3][3];
 } soup;
 
 typedef struct prop {
@@ -30,20 +30,20 @@ typedef struct prop {
     const fx_plane *plane;
 } prop;
 
-typedef struct stage_triangle {
+typedef struct yard_triangle {
     double corner[3], legs[2][3], front[3];
     bool is_double_sided, casts;
     const fx_plane *plane;
-} stage_triangle;
+} yard_triangle;
 
-typedef struct stage {
+typedef struct yard {
     fx_arena arena;
     fx_camera camera;
     int instance_count, light_count, triangle_count;
-    fx_instance instances[STAGE_THINGS];
-    fx_placed_light lights[STAGE_LIGHTS];
-    stage_triangle triangles[STAGE_TRIANGLES];
-} stage;
+    fx_instance instances[YARD_THINGS];
+    fx_placed_light lights[YARD_LIGHTS];
+    yard_triangle triangles[YARD_TRIANGLES];
+} yard;
 
 void soup_add_triangle(soup *s, const float a[3], const float b[3], const float c[3]);
 void soup_add_square(soup *s, float height);                         /* from -1 to 1, facing up */
@@ -51,16 +51,16 @@ void soup_add_box(soup *s, const float low[3], const float high[3]); /* the lid 
 void soup_flip(soup *s, int triangle);
 
 prop plain_prop(double x, double y, double z, double size); /* white and matte */
-void stage_add(stage *st, const soup *s, const prop *p);
-void stage_add_sun(stage *st, double x, double y, double z); /* shining that way */
-void stage_free(stage *st);                                  /* leaves it empty */
+void yard_add(yard *site, const soup *s, const prop *p);
+void yard_add_sun(yard *site, double x, double y, double z); /* shining that way */
+void yard_free(yard *site);                                  /* leaves it empty */
 
-fx_look stage_look(void); /* shadows, and no other light or effect */
-void stage_draw(const stage *st, const fx_renderer_desc *desc, const fx_look *look,
-                uint32_t pixels[STAGE_PIXELS]);
+fx_look yard_look(void); /* shadows, and no other light or effect */
+void yard_draw(const yard *site, const fx_renderer_desc *desc, const fx_look *look,
+               uint32_t pixels[YARD_PIXELS]);
 
 /* The point that a place in the picture shows, or false. */
-bool stage_pick(const stage *st, double x, double y, double point[3]);
+bool yard_pick(const yard *site, double x, double y, double point[3]);
 
 typedef struct verdict {
     int lit, shadowed; /* pixels that agree */
@@ -69,6 +69,6 @@ typedef struct verdict {
 } verdict;
 
 /* Adds up both the stencil view and the lit picture against the rays. */
-void stage_judge(const stage *st, verdict *sum);
+void yard_judge(const yard *site, verdict *sum);
 
 #endif
