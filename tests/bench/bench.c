@@ -15,7 +15,7 @@
 
 static const char usage[] =
     "usage: bench [-s WxH] [-t THREADS] [-i ISA] [-r ROUNDS] [-k FOLDER] [-n] FILE...\n"
-    "  -k keeps each scene's last picture from both renderers, and -n turns shadows off\n"
+    "  -k keeps the pair of pictures that differ most, and -n turns shadows off\n"
     "A scene file says whether it has shadows; a model has them if its name holds \"shadow\".\n";
 
 enum { MOMENTS = 12 };
@@ -61,8 +61,19 @@ static void draw_ours(const bench *b, const fx_scene *scene, const fx_shot *shot
         die("%s", err.message);
 }
 
+static void keep_picture(const bench *b, const char *name, const char *side,
+                         const fx_target *picture)
+{
+    char path[1024];
+    snprintf(path, sizeof path, "%s/%s-%s.png", b->keep, name, side);
+    fx_error err;
+    output *out = output_open(path, OUTPUT_REPLACE, &err);
+    if (!out || !output_close(out, fx_write_png(picture, output_sink(out), &err), &err))
+        die("%s", err.message);
+}
+
 /* This also warms both up, so that no shader is compiled while the clock runs. */
-static likeness compare_pictures(const bench *b, peer *p)
+static likeness compare_pictures(const bench *b, peer *p, const char *name)
 {
     likeness worst = {0};
     for (int i = 0; i < MOMENTS; i++) {
@@ -70,7 +81,12 @@ static likeness compare_pictures(const bench *b, peer *p)
         draw_ours(b, p->scene, &shot);
         peer_draw(p, &shot);
         peer_read(p, &b->theirs);
+        double before = worst.mean;
         likeness_add(&worst, &b->ours, &b->theirs);
+        if (b->keep && worst.mean > before) {
+            keep_picture(b, name, "fixel", &b->ours);
+            keep_picture(b, name, "llvmpipe", &b->theirs);
+        }
     }
     return worst;
 }
@@ -95,17 +111,6 @@ static void time_frames(const bench *b, peer *p, result *out)
         out->our_ms += best[0][i] / MOMENTS;
         out->their_ms += best[1][i] / MOMENTS;
     }
-}
-
-static void keep_picture(const bench *b, const char *name, const char *side,
-                         const fx_target *picture)
-{
-    char path[1024];
-    snprintf(path, sizeof path, "%s/%s-%s.png", b->keep, name, side);
-    fx_error err;
-    output *out = output_open(path, OUTPUT_REPLACE, &err);
-    if (!out || !output_close(out, fx_write_png(picture, output_sink(out), &err), &err))
-        die("%s", err.message);
 }
 
 /* The scene's own look, less what the peer lacks. */
@@ -136,17 +141,13 @@ static result run_scene(const bench *b, const char *path)
     look.shadows &= !b->no_shadows;
     peer p;
     peer_init(&p, scene, &model, &look, b->width, b->height);
-    result r = {.worst = compare_pictures(b, &p)};
+    result r = {.worst = compare_pictures(b, &p, name)};
     time_frames(b, &p, &r);
     printf("%-20s %9lld %8.2f %8.2f %6.2f %6.2f %5.2f%%%s\n", name,
            (long long)fx_scene_get_info(scene)->triangles, r.our_ms, r.their_ms,
            r.their_ms / r.our_ms, r.worst.mean, r.worst.stray_percent,
            likeness_passes(r.worst) ? "" : "  THE PICTURES DIFFER");
     fflush(stdout);
-    if (b->keep) {
-        keep_picture(b, name, "fixel", &b->ours);
-        keep_picture(b, name, "llvmpipe", &b->theirs);
-    }
     peer_free(&p);
     fx_model_free(&model);
     fx_scene_destroy(scene);

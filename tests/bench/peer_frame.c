@@ -6,7 +6,7 @@
 /* llvmpipe starts on pixels at a flush, so early flushes overlap them with the geometry. */
 enum { FLUSH_TRIANGLES = 5000 };
 
-/* Shadow volumes need the far plane at infinity. */
+/* Shadow volumes need the far plane beyond infinity, by more than clipping can err. */
 static void place_camera(peer *p, const fx_camera *camera)
 {
     fx_affine view = {0};
@@ -17,7 +17,7 @@ static void place_camera(peer *p, const fx_camera *camera)
     fx_normalize(view.m[0]);
     fx_cross(view.m[2], view.m[0], view.m[1]);
     float y = (float)tan(camera->fov_degrees * FX_PI / 360), x = y * p->width / p->height;
-    float near = camera->znear > 0 ? (float)camera->znear : 0.05f, z = 1 - 0x1p-20f;
+    float near = camera->znear > 0 ? (float)camera->znear : 0.05f, z = 1 - 0x1p-13f;
     matrix lens = {
         {{1 / x, 0, 0, 0}, {0, -1 / y, 0, 0}, {0, 0, -z, -1}, {0, 0, -near * (1 + z), 0}}};
     p->projection = multiply(&lens, matrix_of(&view));
