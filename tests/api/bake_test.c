@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 #include <string.h>
-#ifdef __GLIBC__
+#if defined(__GLIBC__) && __GLIBC_MINOR__ >= 33
 #include <malloc.h>
 #endif
 
@@ -160,7 +160,7 @@ static void with_one_weight_dual_quaternions_are_matrices(void **state)
 
 static double heap_in_use(void)
 {
-#ifdef __GLIBC__
+#if defined(__GLIBC__) && __GLIBC_MINOR__ >= 33
     struct mallinfo2 heap = mallinfo2(); /* all zero under a sanitizer */
     return (double)heap.uordblks + (double)heap.hblkhd;
 #else

@@ -116,8 +116,9 @@ bool export_sprites(const comparison *c, const char *path, fx_error *err)
     if (!bake)
         return false;
     char *text = atlas_text(bake, s->settings.scene->clips[c->clip].name, base_name(path));
-    bool ok = (text || fx_fail_memory(err)) && save_sheet(fx_bake_sprite_sheet(bake), path, err) &&
-              save_atlas(text, path, err);
+    bool ok = text
+                  ? save_sheet(fx_bake_sprite_sheet(bake), path, err) && save_atlas(text, path, err)
+                  : fx_fail_memory(err);
     cJSON_free(text);
     fx_bake_destroy(bake);
     return ok;
