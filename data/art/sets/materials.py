@@ -22,7 +22,7 @@ MATERIALS = {
     "brick": Material(1.7),
     "carving": Material(1, specular=0.6),
     "cloth": Material(1, double_sided=True),
-    "cobbles": Material(3, specular=0.7),
+    "cobbles": Material(2, specular=0.7),
     "flagstones": Material(2.6, specular=0.5),
     "flame": Material(1, emission=(3.6, 1.5, 0.35)),
     "foliage": Material(1, double_sided=True),

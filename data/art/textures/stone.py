@@ -30,18 +30,18 @@ def moss_color(c: Canvas) -> Field:
 
 def cobbles() -> Surface:
     """Rounded cobbles after rain, with moss in the joints."""
-    c = Canvas(1024, 1)
-    stones = Cells(c, (13, 18), 0.62, c.warped(0.004, 5, 22), soft=0.0035)
-    inset = stones.edge - 0.0012 + 0.0005 * c.noise(40)
-    dome = np.sqrt(1 - np.exp(-np.maximum(inset, 0) / 0.016))
-    top = dome * (0.017 + 0.005 * c.each(stones.ids) + tilt(c, stones, 0.12)
-                  + 0.0005 * facets(c, 50) + 0.00022 * c.noise(45))
-    growth = ramp(c.noise(3, 14), -0.2, 1.6)
-    soil = 0.0045 + 0.006 * growth + 0.0005 * c.noise(90) + 0.0006 * c.noise(25, 70)
-    joint = ramp(soil - top, -0.0012, 0.0006)
+    c = Canvas(512, 1)
+    stones = Cells(c, (9, 12), 0.62, c.warped(0.006, 4, 15), soft=0.005)
+    inset = stones.edge - 0.0018 + 0.0007 * c.noise(27)
+    dome = np.sqrt(1 - np.exp(-np.maximum(inset, 0) / 0.024))
+    top = dome * (0.025 + 0.007 * c.each(stones.ids) + tilt(c, stones, 0.12)
+                  + 0.0007 * facets(c, 34) + 0.0003 * c.noise(30))
+    growth = ramp(c.noise(4, 12), -0.2, 1.7)
+    soil = 0.007 + 0.008 * growth + 0.0007 * c.noise(60) + 0.0009 * c.noise(17, 47)
+    joint = ramp(soil - top, -0.0018, 0.0009)
     mossy = ramp(growth + 0.15 * c.noise(30), 0.15, 0.55)
     color = stone_color(c, stones, "5c626b 7d7c7a 8d8072 6f7378 99938a 7f6c60")
-    color = mix(color, "39402a", ramp(soil - top, -0.006, 0) * 0.55)
+    color = mix(color, "39402a", ramp(soil - top, -0.009, 0) * 0.55)
     color = mix(color, mix(shade(palette(growth, "3d352c 38332a"), 1 + 0.2 * c.noise(120)),
                            moss_color(c) * 1.15, mossy), joint)
     wet = ramp(c.noise(3, 20), -1.2, 0.6)
@@ -145,7 +145,7 @@ def plaster() -> Surface:
 
 def roof_tiles() -> Surface:
     """Round-ended clay tiles, each lapping the row below."""
-    c = Canvas(512, 8)
+    c = Canvas(256, 8)
     u, v = c.warped(0.002, 3, 14)
     columns, rows = 8, 8
     height, ids, shadow = c.u * 0, np.zeros(c.u.shape, int), c.u * 0
