@@ -88,9 +88,10 @@ static int list_seen(fx_describer *d, seen_instance *seen)
 {
     int count = 0;
     d->nearest = DBL_MAX, d->farthest = 0;
+    fx_hold_portals(d);
     for (int i = 0; i < d->snapshot->instance_count; i++) {
         const fx_instance *instance = &d->snapshot->instances[i];
-        if (!is_seen(d, instance, &seen[count]))
+        if (!is_seen(d, instance, &seen[count]) || (d->screen_count && fx_is_screened(d, instance)))
             continue;
         if (!instance->is_backdrop) {
             d->nearest = fx_min_real(d->nearest, seen[count].nearest);
@@ -98,7 +99,6 @@ static int list_seen(fx_describer *d, seen_instance *seen)
         }
         count++;
     }
-    fx_hold_portals(d);
     fx_hold_motes(d);
     fx_hold_air_boxes(d);
     if (d->farthest == 0)

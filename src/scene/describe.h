@@ -14,6 +14,8 @@ typedef struct fx_describer {
     double nearest, farthest; /* the z of all that may be seen, once the view is described */
     int level;                /* how many portals it is seen through */
     double entry_z;           /* the least of the last of them */
+    int screen_count;         /* openings that are tried as hiding whole instances */
+    const struct fx_portal *screens[8];
     int64_t child_draws, child_triangles;
 } fx_describer;
 
@@ -21,10 +23,12 @@ typedef struct fx_describer {
 bool fx_describe_view(fx_describer *describer, fx_viewpoint *view);
 
 /* In describe_portals.c. The first is the same, with views in up to so many of the portals that
- * are seen. The second widens `nearest` and `farthest` to hold their openings. */
+ * are seen. The second widens `nearest` and `farthest` to hold their openings, and finds the
+ * screens, behind which the third looks. */
 #define FX_MAX_CHILD_VIEWS 64
 bool fx_describe_views(fx_describer *describer, fx_viewpoint *view, int most_children);
 void fx_hold_portals(fx_describer *describer);
+bool fx_is_screened(const fx_describer *describer, const fx_instance *instance);
 
 /* An instance on its way to a draw. */
 typedef struct fx_placed_instance {

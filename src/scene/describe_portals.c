@@ -25,8 +25,32 @@ typedef struct tree {
     branch *branches;
 } tree;
 
+static bool is_screen(const fx_optics *optics, const fx_portal *portal)
+{
+    bool is_whole = portal->aperture->is_convex && !optics->is_parallel;
+    const fx_affine to_view = fx_affine_mul(&optics->to_view, &portal->world);
+    for (int p = 0; p < optics->plane_count; p++) {
+        const fx_plane plane = fx_plane_pulled_back(&optics->planes[p], &to_view);
+        is_whole &= fx_plane_extreme(&plane, &portal->aperture->bounds, -1) >= plane.slack;
+    }
+    return is_whole;
+}
+
+bool fx_is_screened(const fx_describer *d, const fx_instance *instance)
+{
+    if (instance->is_backdrop)
+        return false;
+    const fx_box box = fx_instance_bounds(instance);
+    for (int i = 0; i < d->screen_count; i++)
+        if (fx_portal_hides(d->screens[i], d->optics.eye, &box))
+            return true;
+    return false;
+}
+
 void fx_hold_portals(fx_describer *d)
 {
+    const int most_screens = sizeof d->screens / sizeof(const fx_portal *);
+    d->screen_count = 0;
     if (d->level && (d->look->fog.density > 0 || d->snapshot->air_box_count))
         d->nearest = fx_min_real(d->nearest, d->entry_z); /* air begins there */
     for (int i = 0; i < d->snapshot->portal_count; i++) {
@@ -35,6 +59,8 @@ void fx_hold_portals(fx_describer *d)
             continue;
         d->nearest = fx_min_real(d->nearest, box.min[2]);
         d->farthest = fx_max_real(d->farthest, box.max[2]);
+        if (d->screen_count < most_screens && is_screen(&d->optics, &d->snapshot->portals[i]))
+            d->screens[d->screen_count++] = &d->snapshot->portals[i];
     }
 }
 

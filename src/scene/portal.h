@@ -9,6 +9,7 @@ typedef struct fx_aperture {
     int triangle_count;
     const double (*triangles)[3][2]; /* counter-clockwise */
     fx_box bounds;
+    bool is_convex;
 } fx_aperture;
 
 typedef struct fx_portal {
@@ -20,6 +21,12 @@ typedef struct fx_portal {
     float tint[3], fade_color[3]; /* linear */
     int node;
 } fx_portal;
+
+bool fx_aperture_holds(const fx_aperture *aperture, const double point[2]);
+bool fx_aperture_is_convex(const fx_aperture *aperture);
+
+/* Whether all of a box in the world is behind a convex opening, as seen from `eye`. */
+bool fx_portal_hides(const fx_portal *portal, const double eye[3], const fx_box *box);
 
 static inline double fx_aperture_size(const fx_aperture *aperture)
 {

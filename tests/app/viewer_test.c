@@ -45,6 +45,21 @@ static void it_sleeps_when_nothing_changes(void **state)
     driver_close(&d);
 }
 
+static void flying_goes_through_a_portal(void **state)
+{
+    (void)state;
+    driver d;
+    driver_open(&d, "builtin:scenes/rooms.ini", 32, 24);
+    fx_camera *camera = viewer_take_camera(d.viewer);
+    *camera = (fx_camera){
+        .eye = {0, 1.6, -23.8}, .target = {0, 1.6, -29}, .up = {0, 1, 0}, .fov_degrees = 60};
+    drive(&d, &(event){.kind = EVENT_KEY_DOWN, .key = 'w'});
+    drive_for(&d, SECOND / 8);
+    assert_close(camera->eye[2], 11.6, 0.3); /* just inside the hall's south door */
+    assert_true(camera->target[2] < camera->eye[2]);
+    driver_close(&d);
+}
+
 static void the_clock_plays_pauses_and_keeps_the_beat(void **state)
 {
     (void)state;
@@ -258,6 +273,7 @@ int main(int argc, char **argv)
     snprintf(scratch, sizeof scratch, "%s.glb", argv[0]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_sleeps_when_nothing_changes),
+        cmocka_unit_test(flying_goes_through_a_portal),
         cmocka_unit_test(the_clock_plays_pauses_and_keeps_the_beat),
         cmocka_unit_test(with_the_interface_hidden_the_screen_is_the_render),
         cmocka_unit_test(drags_orbit_pan_and_look),

@@ -220,6 +220,22 @@ static void a_tunnel_cuts_through_a_wall_and_is_not_there_from_behind(void **sta
     fx_scene_destroy(scene);
 }
 
+static void only_what_is_wholly_behind_an_opening_is_hidden(void **state)
+{
+    (void)state;
+    const char *outlines[] = {"-2 0, 2 0, 2 2, -2 2",
+                              "-2 0, 2 0, 2 2, 0.2 2, 0.2 0.2, -0.2 0.2, -0.2 2, -2 2"};
+    for (int notched = 0; notched < 2; notched++) {
+        fx_scene *scene = scene_of("[tunnel]\noutline = %s\n[box]\nsize = 2 1 1\n"
+                                   "position = 0 0.5 -2\nmaterial = red\n",
+                                   outlines[notched]);
+        picture p = draw(scene, shot_from(scene, 0, 1, 3, 0));
+        assert_int_equal(p.stats.draws, notched);
+        assert_int_equal(p.pixels[PIXELS / 2 + WIDTH / 2], notched ? RED : BARE);
+        fx_scene_destroy(scene);
+    }
+}
+
 #define CORRIDOR                                                                                   \
     "[group start]\nposition = 0 0 1\nrotation = 0 180 0\n"                                        \
     "[wall]\nsize = 9 9 0.02\nposition = 0 0 0.02\nopening = 2.9 2.9\nmaterial = green\nsill = "   \
@@ -363,6 +379,7 @@ int main(void)
         cmocka_unit_test(a_step_through_comes_out_of_the_exit),
         cmocka_unit_test(a_thing_halfway_through_shows_on_both_sides),
         cmocka_unit_test(a_tunnel_cuts_through_a_wall_and_is_not_there_from_behind),
+        cmocka_unit_test(only_what_is_wholly_behind_an_opening_is_hidden),
         cmocka_unit_test(a_corridor_is_eight_deep_and_then_fades),
         cmocka_unit_test(portals_that_all_see_each_other_cost_a_bounded_amount),
         cmocka_unit_test(the_bits_are_equal_on_every_instruction_set_and_thread_count),

@@ -184,6 +184,7 @@ static void a_scene_file_fails_cleanly(void **state)
         .files = {{"a.ini", text_bytes("[scene]\ninclude = b.ini\n[caption]\ntext = Hi\n"
                                        "[model m]\nfile = a.glb\nrow = 2\nmaterial = red\n"
                                        "[light]\nparent = m\nvisible = on at 0,\noff at 1\n"
+                                       "[mirror]\nrim = 1\n[tunnel]\ncarries = m\n[air]\n"
                                        "[wall]\nopening = 1\n[sphere]\nsides = 4\n"
                                        "[tube]\npoints = 0 0 0, 1 1 1\n[camera]\nfollow = m\n")},
                   {"b.ini", text_bytes("[material red]\nglow = sway 1 every 2\n")},

@@ -22,20 +22,6 @@ typedef struct carrier {
     } * copies;
 } carrier;
 
-bool fx_aperture_holds(const fx_aperture *aperture, const double point[2])
-{
-    for (int t = 0; t < aperture->triangle_count; t++) {
-        bool holds = true;
-        for (int k = 0; k < 3 && holds; k++) {
-            const double *a = aperture->triangles[t][k], *b = aperture->triangles[t][(k + 1) % 3];
-            holds = (a[0] - point[0]) * (b[1] - point[1]) >= (a[1] - point[1]) * (b[0] - point[0]);
-        }
-        if (holds)
-            return true;
-    }
-    return false;
-}
-
 static bool overlap(const fx_box *a, const fx_box *b)
 {
     for (int k = 0; k < 3; k++)

@@ -77,8 +77,6 @@ bool fx_portals_dress(const fx_script *script, double time, const fx_pose *pose,
 
 /* ---- carry.c */
 
-bool fx_aperture_holds(const fx_aperture *aperture, const double point[2]);
-
 /* Moves or copies what is passing through a portal to its far side. `portals` has one for each
  * source, with no aperture if it is hidden. `spaces` gets the tunnel of each instance, then of each
  * light. */

@@ -260,6 +260,7 @@ static bool add_portals(fx_script_reader *reader, fx_section *section, fx_portal
         return false;
     if (!b.aperture->triangle_count) /* a tagged node with no mesh is only an exit */
         return true;
+    b.aperture->is_convex = fx_aperture_is_convex(b.aperture);
     if (!fx_script_extend(reader, (void *)&set->sources, &set->source_count,
                           first + section->node_count, sizeof *set->sources))
         return false;
