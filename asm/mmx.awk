@@ -4,7 +4,7 @@ BEGIN {
     # The low half of each of these is what the MMX instruction of the same name gives.
     same = "^(mov[dq]|p(add|sub)[bwd]|p(and|andn|or|xor)|pcmp(eq|gt)[bwd]|ps(ll|rl|ra)[wd]|pmullw|punpckl(bw|wd|dq))$"
     count = split("movaps movq movdqa movq movlps movq andps pand andnps pandn orps por xorps pxor" \
-                  " pshuflw pshufw", words)
+                  " movups movq movdqu movq pshuflw pshufw", words)
     for (i = 1; i < count; i += 2)
         renamed[words[i]] = words[i + 1]
 }
