@@ -4,7 +4,7 @@
 #include "raster/volumes.h"
 
 /* How far a face is moved from the eye, in the biases of fx_shadows. */
-enum { LOOSE_SLACK = 8, RELIEF_SLACK = -2, SILHOUETTE_SLACK = -24 };
+enum { LOOSE_SLACK = 24, RELIEF_SLACK = -2, SILHOUETTE_SLACK = -96 };
 
 /* An exponent at which a face hides any surface wherever its depth is above 0. */
 enum { ABOVE_ALL = 64 };

@@ -277,8 +277,8 @@ static void add_casters(chooser *c, const fx_viewpoint *view)
     }
 }
 
-/* The bias is about an eighth of a pixel's width, which snapping stays under at any slope below
- * 30. A backdrop is at twice the farthest z. */
+/* The bias is 1/32 to 1/16 of a pixel's width. More would move shadows' edges far at grazing light.
+ * A backdrop is at twice the farthest z. */
 static fx_shadows empty_shadows(const fx_describer *d, const fx_viewpoint *view)
 {
     const fx_optics *optics = &d->optics;
@@ -286,8 +286,8 @@ static fx_shadows empty_shadows(const fx_describer *d, const fx_viewpoint *view)
         .least_depth = fx_max(view->far_depth,
                               optics->is_parallel ? 0 : fx_optics_depth(optics, 1.5 * d->farthest)),
         .bias_shift =
-            optics->is_parallel ? 31 : fx_clamp(fx_bit_length((uint32_t)view->focal_q8) - 6, 6, 19),
-        .bias_steps = 4 + (int32_t)(view->pixel_size >> (FX_PARALLEL_Z_BITS + 3)),
+            optics->is_parallel ? 31 : fx_clamp(fx_bit_length((uint32_t)view->focal_q8) - 4, 8, 20),
+        .bias_steps = 4 + (int32_t)(view->pixel_size >> (FX_PARALLEL_Z_BITS + 4)),
         .shows_counts = d->look->view == FX_VIEW_STENCIL,
         .shows_volumes = d->look->show_volumes};
 }
