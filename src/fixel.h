@@ -476,6 +476,55 @@ bool fx_write_y4m_frame(const fx_target *picture, fx_sink sink, fx_error *err);
 /* Hashes the colours, in the same way on every CPU. Pass 0, or the last hash to chain frames. */
 uint64_t fx_checksum(const fx_target *picture, uint64_t previous);
 
+/* ---- Terrain
+ *
+ * It belongs to its scene. Do not change it while that scene is being drawn. */
+
+#define FX_TERRAIN_SUFFIX ".terrain.png"
+
+typedef struct fx_terrain fx_terrain;
+
+typedef struct fx_terrain_info {
+    double tile;            /* metres between samples */
+    const char *saved_path; /* where the scene looks for its sculpted heights */
+    bool is_from_saved;     /* and whether it found them */
+    uint32_t revision;      /* 0 as loaded; each stroke has its own, which undoing takes back */
+    bool can_undo, can_redo;
+    int64_t rebuilt_chunks; /* since it was loaded */
+} fx_terrain_info;
+
+typedef enum fx_brush {
+    FX_BRUSH_RAISE,
+    FX_BRUSH_LOWER,
+    FX_BRUSH_FLATTEN, /* towards the dab's y */
+    FX_BRUSH_SMOOTH,
+    FX_BRUSH_COUNT,
+} fx_brush;
+
+/* At d from its middle, it does (1 - (d / radius)^2)^2 of its amount. */
+typedef struct fx_dab {
+    fx_brush brush;
+    double at[3], radius;
+    double amount; /* metres to raise or lower by; else the share of the way to go, up to 1 */
+} fx_dab;
+
+fx_terrain *fx_scene_terrain(fx_scene *scene); /* NULL if it has none */
+const fx_terrain_info *fx_terrain_get_info(const fx_terrain *terrain);
+double fx_terrain_height(const fx_terrain *terrain, double x, double z);
+
+/* Where a ray first meets the ground. False if it never does. */
+bool fx_terrain_pick(const fx_terrain *terrain, const double from[3], const double direction[3],
+                     double hit[3]);
+
+/* All the dabs up to the end of a stroke are undone together. The last 200 strokes are kept. */
+bool fx_terrain_dab(fx_terrain *terrain, const fx_dab *dab, fx_error *err);
+void fx_terrain_end_stroke(fx_terrain *terrain);
+bool fx_terrain_undo(fx_terrain *terrain, fx_error *err);
+bool fx_terrain_redo(fx_terrain *terrain, fx_error *err);
+
+/* As a 16-bit grey PNG, which holds the heights exactly. It ends any stroke. */
+bool fx_terrain_write(fx_terrain *terrain, fx_sink sink, fx_error *err);
+
 #ifdef __cplusplus
 }
 #endif

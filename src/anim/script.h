@@ -99,6 +99,7 @@ typedef struct fx_script {
     const fx_fog_keys *fog;
     const fx_sky *sky;
     struct fx_portal_set *portals; /* NULL if there are none */
+    struct fx_terrain *terrain;    /* likewise */
     bool changes;                  /* something in it depends on the time */
     bool hides_nodes;              /* some node has a `visible` */
     int baked_instance_count;      /* the most that bakes add to a snapshot */

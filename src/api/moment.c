@@ -5,6 +5,7 @@
 #include "api/bake.h"
 #include "effects/particles/particles.h"
 #include "effects/portal/portals.h"
+#include "effects/terrain/terrain.h"
 #include "scene/floor.h"
 #include "scene/framing.h"
 #include "scene/rig.h"
@@ -90,6 +91,8 @@ static bool pose_scene(const fx_scene *scene, const fx_shot *shot, fx_arena *are
     for (int i = 0; i < shot->placement_count; i++)
         place(fx_pose_local(pose, scene->movables[shot->placements[i].movable]),
               &shot->placements[i]);
+    if (scene->script.terrain)
+        fx_terrain_carry(scene->script.terrain, pose);
     fx_pose_set_targets(pose, shot->settings, shot->setting_count);
     fx_pose_finish(pose);
     return true;
@@ -184,6 +187,8 @@ static bool apply_script(const fx_scene *scene, const fx_shot *shot, fx_moment *
                          &out->snapshot) ||
         !fx_emit_motes(script, time, &out->pose, &scene->model, scene->surfaces, &out->snapshot))
         return false;
+    if (script->terrain)
+        fx_terrain_dress(script->terrain, &out->camera, &out->snapshot);
     if (!script->sky)
         return true;
     int dome = script->sky->primitive;
@@ -206,8 +211,9 @@ static bool populate(const fx_scene *scene, const fx_shot *shot, double aspect, 
     out->camera = choose_camera(scene, shot, aspect, &out->pose);
     if (!shot->bake)
         return fx_cast_snapshot(&scene->cast, &out->pose,
-                                SPARE_INSTANCES + scene->script.baked_instance_count, FX_RIG_LIGHTS,
-                                &out->snapshot) &&
+                                SPARE_INSTANCES + scene->script.baked_instance_count +
+                                    fx_terrain_instance_count(scene->script.terrain),
+                                FX_RIG_LIGHTS, &out->snapshot) &&
                apply_script(scene, shot, out);
     return fx_cast_lights(&scene->cast, &out->pose, FX_RIG_LIGHTS, &out->snapshot) &&
            fx_crowd_play(shot, &out->camera, arena, &out->snapshot);

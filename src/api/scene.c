@@ -4,6 +4,7 @@
 #include "anim/borrow.h"
 #include "anim/take.h"
 #include "base/jobs.h"
+#include "effects/terrain/terrain.h"
 #include "io/normalize.h"
 #include "io/parts.h"
 #include "io/read.h"
@@ -177,6 +178,11 @@ static bool describe(fx_scene *scene, fx_error *err)
         info->vertices += primitive->vertex_count;
         info->triangles += primitive->topology == FX_TRIANGLES ? primitive->index_count / 3 : 0;
     }
+    if (script->terrain) {
+        const int *size = script->terrain->heights.size;
+        info->vertices += (int64_t)size[0] * size[1];
+        info->triangles += (int64_t)2 * (size[0] - 1) * (size[1] - 1);
+    }
     for (int i = 0; i < 3 && !fx_box_is_empty(&scene->extents.rest); i++) {
         info->min[i] = scene->extents.rest.min[i];
         info->max[i] = scene->extents.rest.max[i];
@@ -195,6 +201,18 @@ static bool check_placements(const fx_hierarchy *hierarchy, fx_error *err)
     return true;
 }
 
+static bool build_terrain(fx_scene *scene, const fx_jobs *jobs, fx_error *err)
+{
+    fx_terrain *terrain = scene->script.terrain;
+    if (!terrain)
+        return true;
+    if (!fx_terrain_build(terrain, scene->surfaces[terrain->material], jobs, err))
+        return false;
+    fx_box bounds = fx_terrain_bounds(terrain);
+    fx_box_add_box(&scene->extents.rest, &bounds);
+    return true;
+}
+
 static bool prepare(fx_scene *scene, const fx_jobs *jobs, fx_error *err)
 {
     fx_arena *arena = &scene->arena;
@@ -205,6 +223,9 @@ static bool prepare(fx_scene *scene, const fx_jobs *jobs, fx_error *err)
         fx_script_mark_movers(&scene->script, is_moved);
     for (int i = 0; is_moved && i < scene->movable_count; i++)
         is_moved[scene->movables[i]] = true;
+    const fx_terrain *terrain = scene->script.terrain;
+    for (int i = 0; is_moved && terrain && i < terrain->rider_count; i++)
+        is_moved[terrain->riders[i]] = true;
     if (!is_moved || !fx_hierarchy_init(&scene->hierarchy, &scene->model, is_moved, arena))
         return fx_fail_memory(err);
     if (!check_placements(&scene->hierarchy, err) ||
@@ -214,7 +235,7 @@ static bool prepare(fx_scene *scene, const fx_jobs *jobs, fx_error *err)
     bool frames_clips = scene->camera_node == FX_NONE && !scene->script.scene;
     if (!fx_extents_init(&scene->extents, &scene->cast, frames_clips, arena))
         return fx_fail_memory(err);
-    return (!frames_clips || measure_outline(scene, err)) &&
+    return (!frames_clips || measure_outline(scene, err)) && build_terrain(scene, jobs, err) &&
            fx_floor_create(&scene->floor, arena, err) && choose_look(scene, err) &&
            describe(scene, err);
 }
@@ -335,6 +356,7 @@ void fx_scene_destroy(fx_scene *scene)
     if (!scene)
         return;
     fx_script_free_bakes(&scene->script);
+    fx_terrain_free(scene->script.terrain);
     for (int i = 0; i < FX_MAX_THREADS; i++)
         fx_arena_free(&scene->shape_arenas[i]);
     fx_arena_free(&scene->arena);

@@ -171,9 +171,10 @@ static int is_stream_over(void *user)
 }
 
 /* From memory, stb_image would take the missing end of a BMP or a TGA for black. */
+static const stbi_io_callbacks callbacks = {read_stream, skip_stream, is_stream_over};
+
 bool fx_unpack_image(fx_image *image, fx_error *err)
 {
-    static const stbi_io_callbacks callbacks = {read_stream, skip_stream, is_stream_over};
     stream s = {.file = image->encoded};
     errno = 0;
     int channels;
@@ -184,4 +185,42 @@ bool fx_unpack_image(fx_image *image, fx_error *err)
         image->rgba = NULL;
     }
     return image->rgba || fail_damaged(err);
+}
+
+/* Packs each pixel's first channel together, if all are grey. Lossy files get some slack. */
+static bool keep_grey(uint16_t *pixels, size_t count, size_t channels)
+{
+    enum { SLACK = 3 * 257 };
+    for (size_t i = 0; i < count; i++) {
+        const uint16_t *p = pixels + i * channels;
+        if (channels >= 3 && (abs(p[0] - p[1]) > SLACK || abs(p[0] - p[2]) > SLACK))
+            return false;
+        pixels[i] = p[0];
+    }
+    return true;
+}
+
+uint16_t *fx_unpack_heightmap(fx_image *image, fx_error *err)
+{
+    enum { WIDEST = 8193 };
+    if (!fx_measure_image(image, err))
+        return NULL;
+    if (image->width < 2 || image->height < 2 || image->width > WIDEST || image->height > WIDEST) {
+        fx_fail(err, FX_OVER_LIMIT, "a heightmap has 2 to %d pixels a side, not %dx%d", WIDEST,
+                image->width, image->height);
+        return NULL;
+    }
+    stream s = {.file = image->encoded};
+    errno = 0;
+    int channels;
+    uint16_t *pixels =
+        stbi_load_16_from_callbacks(&callbacks, &s, &image->width, &image->height, &channels, 0);
+    if (!pixels || s.is_overrun)
+        fail_damaged(err);
+    else if (keep_grey(pixels, (size_t)image->width * (size_t)image->height, (size_t)channels))
+        return pixels;
+    else
+        fx_fail(err, FX_BAD_INPUT, "a heightmap is grey, but this picture has colours");
+    free(pixels);
+    return NULL;
 }

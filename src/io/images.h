@@ -16,4 +16,11 @@ bool fx_find_texture(const char *from, const char *name, const fx_files *files, 
 bool fx_measure_image(fx_image *image, fx_error *err);
 bool fx_unpack_image(fx_image *image, fx_error *err); /* fills in `rgba`, once it is measured */
 
+/* Measures and decodes a grey image as 16 bits a pixel, from malloc. NULL: see `err`. */
+uint16_t *fx_unpack_heightmap(fx_image *image, fx_error *err);
+
+/* The same, the other way, as a PNG. It is in pictures.c. */
+bool fx_write_heightmap(const uint16_t *samples, int width, int height, fx_sink sink,
+                        fx_error *err);
+
 #endif

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/real.h"
+#include "io/images.h"
 
 static bool check_size(int width, int height, fx_error *err)
 {
@@ -51,9 +52,10 @@ static bool put_chunk(fx_sink sink, const char type[4], const uint8_t *data, siz
 }
 
 /* Every row gets the Up filter: choosing among five costs more time than it saves bytes. */
+enum { FILTER_UP = 2 };
+
 static void filter_rows(const fx_target *picture, bool has_alpha, uint8_t *out)
 {
-    enum { FILTER_UP = 2 };
     for (int y = 0, width = picture->width; y < picture->height; y++) {
         const uint32_t *row = row_of(picture, y), *above = row_of(picture, y ? y - 1 : 0);
         uint32_t above_mask = y ? UINT32_MAX : 0;
@@ -69,33 +71,67 @@ static void filter_rows(const fx_target *picture, bool has_alpha, uint8_t *out)
     }
 }
 
-static bool write_png(const fx_target *picture, bool has_alpha, fx_sink sink, fx_error *err)
-{
-    enum { FASTEST = 1, BITS = 8, RGB = 2, RGBA = 6 };
-    if (!check_picture(picture, err))
-        return false;
-    uint8_t header[13] = {[8] = BITS, [9] = has_alpha ? RGBA : RGB};
-    store_big_u32(header, (uint32_t)picture->width);
-    store_big_u32(header + 4, (uint32_t)picture->height);
+typedef struct png_format {
+    int width, height;
+    uint8_t bits, color_type;
+    size_t pixel_bytes;
+} png_format;
 
-    size_t size = ((has_alpha ? 4 : 3) * (size_t)picture->width + 1) * (size_t)picture->height;
-    size_t room = libdeflate_zlib_compress_bound(NULL, size);
-    uint8_t *rows = malloc(size + room);
+enum { PNG_GREY = 0, PNG_RGB = 2, PNG_RGBA = 6 };
+
+static size_t filtered_size(png_format format)
+{
+    return (format.pixel_bytes * (size_t)format.width + 1) * (size_t)format.height;
+}
+
+/* Frees `rows`, which are filtered, or NULL if there was no memory for them. */
+static bool put_png(png_format format, uint8_t *rows, fx_sink sink, fx_error *err)
+{
+    enum { FASTEST = 1 };
+    uint8_t header[13] = {[8] = format.bits, [9] = format.color_type};
+    store_big_u32(header, (uint32_t)format.width);
+    store_big_u32(header + 4, (uint32_t)format.height);
+
+    size_t size = filtered_size(format), room = libdeflate_zlib_compress_bound(NULL, size);
+    uint8_t *packed = malloc(room);
     struct libdeflate_compressor *deflater = libdeflate_alloc_compressor(FASTEST);
-    bool ok = false;
-    if (rows && deflater) {
-        filter_rows(picture, has_alpha, rows);
-        size_t packed = libdeflate_zlib_compress(deflater, rows, size, rows + size, room);
-        ok = put(sink, "\x89PNG\r\n\x1a\n", 8, err) &&
-             put_chunk(sink, "IHDR", header, sizeof header, err) &&
-             put_chunk(sink, "IDAT", rows + size, packed, err) &&
-             put_chunk(sink, "IEND", header, 0, err);
-    } else {
-        fx_fail_memory(err);
-    }
+    bool ok = (rows && packed && deflater) || fx_fail_memory(err);
+    ok = ok && put(sink, "\x89PNG\r\n\x1a\n", 8, err) &&
+         put_chunk(sink, "IHDR", header, sizeof header, err) &&
+         put_chunk(sink, "IDAT", packed,
+                   libdeflate_zlib_compress(deflater, rows, size, packed, room), err) &&
+         put_chunk(sink, "IEND", header, 0, err);
     libdeflate_free_compressor(deflater);
+    free(packed);
     free(rows);
     return ok;
+}
+
+static bool write_png(const fx_target *picture, bool has_alpha, fx_sink sink, fx_error *err)
+{
+    if (!check_picture(picture, err))
+        return false;
+    png_format format = {picture->width, picture->height, 8, has_alpha ? PNG_RGBA : PNG_RGB,
+                         has_alpha ? 4 : 3};
+    uint8_t *rows = malloc(filtered_size(format));
+    if (rows)
+        filter_rows(picture, has_alpha, rows);
+    return put_png(format, rows, sink, err);
+}
+
+bool fx_write_heightmap(const uint16_t *samples, int width, int height, fx_sink sink, fx_error *err)
+{
+    png_format format = {width, height, 16, PNG_GREY, 2};
+    uint8_t *rows = malloc(filtered_size(format)), *out = rows;
+    for (int y = 0; rows && y < height; y++) {
+        *out++ = FILTER_UP;
+        for (int x = 0; x < width; x++, samples++) {
+            unsigned above = y ? samples[-width] : 0;
+            *out++ = (uint8_t)((*samples >> 8) - (above >> 8));
+            *out++ = (uint8_t)(*samples - above);
+        }
+    }
+    return put_png(format, rows, sink, err);
 }
 
 bool fx_write_png(const fx_target *picture, fx_sink sink, fx_error *err)

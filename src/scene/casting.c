@@ -18,7 +18,8 @@ static bool mark_holes(const fx_shape *shape, const bool *is_hole, fx_arena *are
 bool fx_shape_add_shadow(fx_shape *shape, const fx_primitive *primitive, const fx_surface *surface,
                          const fx_clustering *clustering, fx_arena *arena, fx_arena *scratch)
 {
-    if (!shape->triangle_count || surface->is_unlit || surface->finish.coverage == FX_BLENDED)
+    if (!shape->triangle_count || primitive->is_no_caster || surface->is_unlit ||
+        surface->finish.coverage == FX_BLENDED)
         return true;
     fx_outline outline = {0};
     if (fx_may_have_holes(&surface->finish, &shape->geometry) &&

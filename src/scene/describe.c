@@ -23,6 +23,8 @@ static bool is_seen(const fx_describer *d, const fx_instance *instance, seen_ins
     const fx_optics *optics = &d->optics;
     const fx_shape *shape = instance->shape;
     *seen = (seen_instance){.placed = {.instance = instance, .to_view = optics->to_view}};
+    if (instance->is_unseen)
+        return false;
     if (!shape->geometry.cluster_count || instance->is_backdrop)
         return shape->geometry.cluster_count && !optics->is_parallel;
     fx_box box;

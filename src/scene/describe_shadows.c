@@ -214,7 +214,7 @@ static void add_instance(const chooser *c, int index, const fx_shape *shape)
         .draw = shape == instance->shape ? c->draws[index] : NULL,
         .is_drawn = c->draws[index] != NULL,
         .is_as_drawn = !fx_may_have_holes(&instance->surface->finish, &instance->shape->geometry) &&
-                       shape == instance->shape};
+                       shape == instance->shape && !instance->is_unseen};
     own.instance.shape = shape;
     bool is_bent = fx_is_skinned(instance) || (instance->weights && shape->morph_count);
     fx_affine placement = is_bent ? FX_IDENTITY : fx_affine_mul(to_view, &instance->world);

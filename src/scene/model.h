@@ -85,10 +85,11 @@ typedef struct fx_primitive {
     float (*tangents)[4]; /* present wherever there are normals and the material has a normal map */
     float (*uvs[2])[2];   /* each may be NULL, which reads as zeros */
     float (*colors)[4];   /* linear; may be NULL */
-    bool is_faceted;  /* the file had no normals: they are flat, and triangles share no vertex */
-    int influences;   /* joints a vertex; 0 if it is not skinned */
-    uint16_t *joints; /* `influences` for each vertex, indexing the skin's joints */
-    float *weights;   /* likewise; each vertex's are not negative and sum to 1 */
+    bool is_faceted;   /* the file had no normals: they are flat, and triangles share no vertex */
+    bool is_no_caster; /* it will never cast a shadow, so nothing is prepared for one */
+    int influences;    /* joints a vertex; 0 if it is not skinned */
+    uint16_t *joints;  /* `influences` for each vertex, indexing the skin's joints */
+    float *weights;    /* likewise; each vertex's are not negative and sum to 1 */
     int target_count;
     fx_morph_target *targets;
     const fx_vertex_frames *frames; /* a bake's, with no joints or targets; else NULL */

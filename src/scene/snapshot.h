@@ -18,6 +18,7 @@ typedef struct fx_instance {
     const fx_plane *plane;   /* not NULL: only what is above it is drawn */
     int node;                /* for inspection; may be FX_NONE */
     bool casts_no_shadow;
+    bool is_unseen;   /* it only casts */
     bool is_backdrop; /* a sky: drawn round the eye, behind all else, wherever it is placed */
 } fx_instance;
 

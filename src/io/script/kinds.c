@@ -31,6 +31,7 @@
     KIND(stairs) \
     KIND(tube) \
     KIND(wire) \
+    KIND(terrain) \
     KIND(particles) \
     KIND(lightning)
 /* clang-format on */
