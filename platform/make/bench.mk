@@ -3,8 +3,7 @@
 SEED := 1
 BENCH_OBJECTS := $(call objects,$(call sources,tests/bench))
 BENCH_SCENES := $(BUILD)/bench-scenes/$(SEED)
-# Of the built-in scenes, this one has no effect that the peer lacks.
-SCENES := $(BENCH_SCENES)/*.glb data/scenes/lanterns.ini
+SCENES := $(BENCH_SCENES)/*.glb
 
 # The peer skins, morphs and culls in floats, and is given the compiler's best for that.
 $(BENCH_OBJECTS): private override CFLAGS += -O3
