@@ -119,6 +119,7 @@ static void clip_and_add(projector *p, const double triangle[3][2])
 {
     polygon polygons[2], cut_off, *kept = polygons;
     kept->count = 3;
+    cut_off.count = 0;
     for (int k = 0; k < 3; k++)
         fx_affine_point(&p->to_view, (const double[]){triangle[k][0], triangle[k][1], 0},
                         kept->corners[k]);

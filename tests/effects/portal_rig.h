@@ -61,7 +61,7 @@ static inline fx_shot shot_from(const fx_scene *scene, double x, double y, doubl
 
 static inline picture draw_with(const fx_renderer_desc *desc, const fx_scene *scene, fx_shot shot)
 {
-    picture p;
+    picture p = {0};
     fx_error err;
     fx_renderer *renderer = fx_renderer_create(desc, &err);
     if (!renderer ||

@@ -55,7 +55,8 @@ static int find_portal(const carrier *c, const fx_instance *instance, fx_box *bo
     }
     fx_box in_world = fx_instance_bounds(instance);
     for (int i = 0; i < c->set->source_count; i++) {
-        if (!overlap(&in_world, &c->boxes[i]) || instance->node == c->set->sources[i].rim_node ||
+        if (!c->portals[i].aperture || !overlap(&in_world, &c->boxes[i]) ||
+            instance->node == c->set->sources[i].rim_node ||
             fx_role_of(c->set, c->set->sources[i].node).tunnel != role.tunnel)
             continue;
         *box = fx_instance_bounds_in(instance, &c->portals[i].to_local);
