@@ -147,21 +147,26 @@ static void run(void *user, void (*work)(void *arg, int thread), void *arg)
 }
 
 /* Returns 0 or an errno. The thread leaves interrupts to the one that writes files. */
-static int start_worker(thread_pool *pool)
+static int start_thread(pthread_t *thread, void *(*body)(void *arg), void *arg)
 {
-    worker *w = &pool->workers[pool->worker_count];
-    w->pool = pool;
-    w->index = pool->worker_count + 1;
-    gate_init(&w->slot, SLOT_EMPTY);
-
     sigset_t interrupts, before;
     sigemptyset(&interrupts);
     sigaddset(&interrupts, SIGINT);
     sigaddset(&interrupts, SIGTERM);
     sigaddset(&interrupts, SIGHUP);
     pthread_sigmask(SIG_BLOCK, &interrupts, &before);
-    int error = pthread_create(&w->thread, NULL, serve, w);
+    int error = pthread_create(thread, NULL, body, arg);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return error;
+}
+
+static int start_worker(thread_pool *pool)
+{
+    worker *w = &pool->workers[pool->worker_count];
+    w->pool = pool;
+    w->index = pool->worker_count + 1;
+    gate_init(&w->slot, SLOT_EMPTY);
+    int error = start_thread(&w->thread, serve, w);
     if (error)
         gate_destroy(&w->slot);
     else
@@ -205,4 +210,44 @@ void thread_pool_destroy(thread_pool *pool)
 fx_jobs thread_pool_jobs(thread_pool *pool)
 {
     return (fx_jobs){.threads = pool->worker_count + 1, .run = run, .user = pool};
+}
+
+struct task {
+    void (*work)(void *arg);
+    void *arg;
+    pthread_t thread;
+    atomic_int is_done;
+};
+
+static void *do_task(void *arg)
+{
+    task *t = arg;
+    t->work(t->arg);
+    atomic_store(&t->is_done, 1);
+    return NULL;
+}
+
+task *task_start(void (*work)(void *arg), void *arg)
+{
+    task *t = malloc(sizeof *t);
+    if (!t)
+        return NULL;
+    t->work = work;
+    t->arg = arg;
+    atomic_init(&t->is_done, 0);
+    if (start_thread(&t->thread, do_task, t) == 0)
+        return t;
+    free(t);
+    return NULL;
+}
+
+bool task_is_done(const task *t)
+{
+    return atomic_load(&t->is_done);
+}
+
+void task_finish(task *t)
+{
+    pthread_join(t->thread, NULL);
+    free(t);
 }

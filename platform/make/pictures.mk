@@ -13,4 +13,13 @@ $(eval $(call picture,techniques,compare))
 $(call still,particles,data/examples/particles.ini --size 400x250 --time 3.3)
 $(call still,lightning,data/examples/lightning.ini --size 400x250 --time 3.3)
 
-.PHONY: pictures
+# `make gallery` draws just the README's: $(call poster,SCENE,SECONDS)
+poster = $(call still,tour-$(1),$(1) --size 448x252 --time $(2))$(eval gallery: picture/tour-$(1))
+
+$(call poster,harbour,20)
+$(call poster,ritual,17)
+$(call poster,dunes,9)
+$(call poster,rooms,6)
+$(call poster,dancers,8)
+
+.PHONY: pictures gallery

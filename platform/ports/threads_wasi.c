@@ -39,3 +39,21 @@ fx_jobs thread_pool_jobs(thread_pool *pool)
     (void)pool;
     return (fx_jobs){.threads = 1};
 }
+
+task *task_start(void (*work)(void *arg), void *arg)
+{
+    (void)work;
+    (void)arg;
+    return NULL;
+}
+
+bool task_is_done(const task *t)
+{
+    (void)t;
+    return true;
+}
+
+void task_finish(task *t)
+{
+    (void)t;
+}

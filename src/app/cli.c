@@ -21,11 +21,11 @@ typedef struct command {
 
 /* The first is the one that runs when none is named. */
 static const command commands[] = {
-    {"view", "[FILE]", "open a window; with no FILE, the demo", FILE_OPTIONAL,
+    {"view", "[FILE]", "open a window; with no FILE, play the tour", FILE_OPTIONAL,
      OPTIONS_DRAWING | OPTIONS_WINDOW, command_view},
     {"render", "render FILE -o OUT.png", "draw a frame, or a sequence of them", FILE_REQUIRED,
      OPTIONS_DRAWING | OPTIONS_SEQUENCE, command_render},
-    {"bench", "bench [FILE]", "draw frames and time them", FILE_OPTIONAL,
+    {"bench", "bench [FILE]", "time frames; with no FILE, the whole tour", FILE_OPTIONAL,
      OPTIONS_DRAWING | OPTIONS_SEQUENCE | OPTIONS_REPORT | OPTIONS_BENCH, command_bench},
     {"compare", "compare [FILE]", "play a clip by five techniques, side by side", FILE_OPTIONAL,
      OPTIONS_DRAWING | OPTIONS_WINDOW | OPTIONS_REPORT | OPTIONS_COMPARE, command_compare},

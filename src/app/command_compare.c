@@ -7,8 +7,6 @@
 #include "app/destination.h"
 #include "app/progress.h"
 
-#define DEFAULT_FIGURE "builtin:models/dancer.glb"
-
 static bool finish(comparison *c, fx_error *err)
 {
     progress bar = progress_start("per cent", 100);
@@ -88,7 +86,7 @@ bool command_compare(const request *r, fx_error *err)
     if (!check_options(r, err))
         return false;
     request own = *r;
-    own.file = r->file ? r->file : DEFAULT_FIGURE;
+    own.file = r->file ? r->file : LAB_FIGURE;
     own.settings.compares = true;
     const settings *set = &r->settings;
     if (!set->output && !set->sprites && !set->json && !set->csv && !set->table) {

@@ -1,8 +1,8 @@
 #include "app/commands.h"
 
-#include "app/viewer/viewer.h"
+#include "app/tour/tour.h"
 
 bool command_view(const request *r, fx_error *err)
 {
-    return viewer_run(r, NULL, err);
+    return r->file ? viewer_run(r, NULL, err) : tour_play(r, err);
 }

@@ -6,6 +6,35 @@
 #include "app/builtin.h"
 #include "platform/clock.h"
 
+/* Until its task is finished, all of this belongs to that thread. */
+typedef struct early_load {
+    task *task;
+    char file[MAX_PATH_BYTES];
+    settings asked;
+    sources read;
+    fx_scene *scene;
+} early_load;
+
+/* Gives up the scene that was loaded ahead: to the caller if it is `file`, which may be NULL. */
+static fx_scene *take_early_load(studio *s, const char *file, sources *read)
+{
+    early_load *early = s->ahead;
+    if (!early)
+        return NULL;
+    task_finish(early->task);
+    fx_scene *scene = early->scene;
+    if (scene && file && strcmp(file, early->file) == 0) {
+        *read = early->read;
+    } else {
+        fx_scene_destroy(scene);
+        scene = NULL;
+        sources_clear(&early->read);
+    }
+    free(early);
+    s->ahead = NULL;
+    return scene;
+}
+
 static uint64_t read_clock(void *user)
 {
     const studio *s = user;
@@ -32,6 +61,7 @@ bool studio_open(studio *s, const request *r, bool times_stages, fx_error *err)
 
 void studio_close(studio *s)
 {
+    take_early_load(s, NULL, NULL);
     fx_bake_destroy(s->bake);
     fx_renderer_destroy(s->renderer);
     fx_scene_destroy(s->scene);
@@ -54,14 +84,13 @@ static int split_paths(char *list, const char **paths, int most)
     return count;
 }
 
-static fx_scene *load_scene(studio *s, const char *file, sources *read, fx_error *err)
+static fx_scene *load_scene(const char *file, const settings *asked, bool adds_clips, fx_jobs jobs,
+                            sources *read, fx_error *err)
 {
-    fx_scene_desc desc = {
-        .path = file, .files = sources_files(read), .jobs = thread_pool_jobs(s->pool)};
-    const settings *asked = &s->request->settings;
+    fx_scene_desc desc = {.path = file, .files = sources_files(read), .jobs = jobs};
     char list[4 * MAX_PATH_BYTES] = "";
     const char *clip_paths[256];
-    if (asked->clip_files && (!s->scene || strcmp(file, s->file) == 0))
+    if (asked->clip_files && adds_clips)
         append(list, sizeof list, "%s", asked->clip_files);
     desc.clip_path_count = split_paths(list, clip_paths, COUNT_OF(clip_paths));
     desc.clip_paths = clip_paths;
@@ -79,6 +108,32 @@ static fx_scene *load_scene(studio *s, const char *file, sources *read, fx_error
     return fx_scene_load(&desc, err);
 }
 
+/* A failure is met again, and reported, by the load that wants the scene. */
+static void load_early(void *arg)
+{
+    early_load *early = arg;
+    fx_error err;
+    early->scene = load_scene(early->file, &early->asked, false, (fx_jobs){0}, &early->read, &err);
+}
+
+bool studio_load_ahead(studio *s, const char *file)
+{
+    if (s->ahead && strcmp(file, s->ahead->file) == 0)
+        return task_is_done(s->ahead->task);
+    take_early_load(s, NULL, NULL);
+    early_load *early = calloc(1, sizeof *early);
+    if (!early)
+        return true;
+    snprintf(early->file, sizeof early->file, "%s", file);
+    early->asked = s->request->settings;
+    early->task = task_start(load_early, early);
+    if (early->task)
+        s->ahead = early;
+    else
+        free(early);
+    return !s->ahead;
+}
+
 static bool settle(const studio *s, const fx_scene *scene, const char *file, unsigned groups,
                    settings *out, fx_error *err)
 {
@@ -94,9 +149,12 @@ bool studio_load(studio *s, const char *file, unsigned groups, fx_error *err)
 {
     sources read = {0};
     settings settled;
-    fx_scene *scene = load_scene(s, file, &read, err);
-    bool ok = scene && settle(s, scene, file, groups, &settled, err);
     bool is_same_file = strcmp(file, s->file) == 0;
+    fx_scene *scene = take_early_load(s, file, &read);
+    if (!scene)
+        scene = load_scene(file, &s->request->settings, !s->scene || is_same_file,
+                           thread_pool_jobs(s->pool), &read, err);
+    bool ok = scene && settle(s, scene, file, groups, &settled, err);
     if (ok || is_same_file) {
         sources_clear(&s->sources);
         s->sources = read;

@@ -20,6 +20,7 @@ typedef struct studio {
     sources sources;           /* of `file`, even if it failed to load again */
     settings settings;         /* the scene's defaults, and over them the request's options */
     fx_bake *bake;             /* of the clip last drawn, if the request calls for one */
+    struct early_load *ahead;  /* see studio_load_ahead() */
 } studio;
 
 /* Loads the request's file, or else the default scene. Cleans up after itself on failure. */
@@ -29,6 +30,10 @@ void studio_close(studio *s);
 /* Swaps the scene for a file or a built-in one, and applies the request's options of `groups` to
  * it. A failure keeps the old scene. */
 bool studio_load(studio *s, const char *file, unsigned groups, fx_error *err);
+
+/* Starts to load a built-in scene in the background, unless it has already, for studio_load() to
+ * find. True once there is nothing to wait for, which with no threads is at once. */
+bool studio_load_ahead(studio *s, const char *file);
 
 void studio_report_warnings(const studio *s);
 

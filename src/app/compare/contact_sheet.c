@@ -21,14 +21,6 @@ static rect cell_at(const sheet *s, fx_technique technique, int row)
                   s->width, s->height};
 }
 
-static fx_target pixels_of(const sheet *s, rect cell)
-{
-    int scale = s->ink.scale;
-    return (fx_target){s->page.pixels + ((size_t)cell.y * (size_t)s->page.pitch + (size_t)cell.x) *
-                                            (size_t)scale,
-                       cell.width * scale, cell.height * scale, s->page.pitch};
-}
-
 static double time_of(const sheet *s, int moment)
 {
     const studio *from = s->all->studio;
@@ -53,7 +45,7 @@ static bool draw_cell(sheet *s, fx_technique technique, int row, fx_error *err)
     const request *r = s->all->studio->request;
     int moment = min_int(row, MOMENTS - 1);
     rect cell = cell_at(s, technique, row);
-    fx_target picture = pixels_of(s, cell);
+    fx_target picture = canvas_pixels(&s->ink, cell);
     fx_shot shot;
     if (!comparison_shot(s->all, technique, (double)s->width / s->height, &shot, err))
         return false;
@@ -62,7 +54,7 @@ static bool draw_cell(sheet *s, fx_technique technique, int row, fx_error *err)
     camera_orbit(&shot.camera, -TURN_A_ROW * moment, 0);
     if (!studio_draw(s->all->studio, &shot, &picture, err))
         return false;
-    fx_target reference = pixels_of(s, cell_at(s, FX_TECHNIQUE_FILE, moment));
+    fx_target reference = canvas_pixels(&s->ink, cell_at(s, FX_TECHNIQUE_FILE, moment));
     if (row == MOMENTS)
         show_difference(&picture, &reference);
     return true;

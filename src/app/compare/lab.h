@@ -5,6 +5,8 @@
 #include "app/compare/figure.h"
 #include "app/viewer/viewer.h"
 
+#define LAB_FIGURE "builtin:models/dancer.glb" /* when the user brings none */
+
 enum { LAB_MOST_CROWD = 1000, PLOT_POINTS = 6, MAX_LOOK_TEXT = 2048 };
 
 typedef enum overlay {

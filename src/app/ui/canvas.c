@@ -51,6 +51,13 @@ rect rect_cut_bottom(rect *r, int height)
     return (rect){r->x, r->y + r->height, r->width, height};
 }
 
+fx_target canvas_pixels(const canvas *c, rect r)
+{
+    size_t first = ((size_t)r.y * (size_t)c->target.pitch + (size_t)r.x) * (size_t)c->scale;
+    return (fx_target){c->target.pixels + first, r.width * c->scale, r.height * c->scale,
+                       c->target.pitch};
+}
+
 canvas canvas_on(const fx_target *target, int scale)
 {
     return (canvas){*target, scale, {0, 0, target->width / scale, target->height / scale}};

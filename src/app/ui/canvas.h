@@ -47,6 +47,7 @@ rect rect_cut_top(rect *r, int height);
 rect rect_cut_bottom(rect *r, int height);
 
 canvas canvas_on(const fx_target *target, int scale);
+fx_target canvas_pixels(const canvas *c, rect r); /* those of `r`, which must lie on the target */
 
 void canvas_fill(const canvas *c, rect r, color ink);
 void canvas_fill_rounded(const canvas *c, rect r, int radius, color ink);

@@ -53,7 +53,7 @@ static void bar(viewer *v, rect *room)
         viewer_panel *panel;
     } buttons[] = {{"Scenes", panel_scenes}, {"Options", panel_settings}, {"Help", panel_help}};
     ui *u = &v->ui;
-    int buttons_width = -UI_GAP;
+    int buttons_width = v->guide ? ui_button_width(v->guide->keys.title) : -UI_GAP;
     for (int i = 0; i < COUNT_OF(buttons); i++)
         buttons_width += ui_button_width(buttons[i].label) + UI_GAP;
     bool has_motion = viewer_has_motion(v);
@@ -63,6 +63,8 @@ static void bar(viewer *v, rect *room)
     rect right = rect_cut_right(&row, buttons_width);
     if (has_motion)
         transport(v, row);
+    if (v->guide && bar_button(v, &right, v->guide->keys.title, false))
+        v->guide->resume(v, 0);
     for (int i = 0; i < COUNT_OF(buttons); i++)
         if (bar_button(v, &right, buttons[i].label, v->panel == buttons[i].panel))
             viewer_toggle_panel(v, buttons[i].panel);
@@ -120,7 +122,7 @@ void interface_run(viewer *v)
     rect room = rect_inset(v->ui.canvas.clip, UI_MARGIN, UI_MARGIN);
     if (v->error.status != FX_OK)
         error_banner(v, &room);
-    if (!v->hides_interface)
+    if (!v->hides_interface && !v->is_guided)
         bar(v, &room);
     rect whole = room;
     if (!v->hides_interface) {

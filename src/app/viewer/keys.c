@@ -124,6 +124,8 @@ static const key_binding *find_in(const key_group *group, int chord)
 static const key_binding *find(const viewer *v, int chord)
 {
     const key_binding *found = find_in(&v->mode->keys, chord);
+    if (!found && v->guide)
+        found = find_in(&v->guide->keys, chord);
     for (int i = 0; !found && i < key_group_count; i++)
         found = find_in(&key_groups[i], chord);
     return found;

@@ -105,13 +105,14 @@ static bool swap_scene(viewer *v, const char *file, fx_error *err)
 
 static void load(viewer *v, const char *file)
 {
-    const viewer_mode *mode = v->mode;
+    const viewer_mode *mode = v->next_mode ? v->next_mode : v->mode;
     viewer_enter(v, NULL, NULL);
     v->error.status = FX_OK;
     v->notice[0] = '\0';
     if (!swap_scene(v, file, &v->error))
         report("%s", v->error.message);
-    viewer_enter(v, mode, &v->error);
+    if (!viewer_enter(v, mode, &v->error))
+        v->next_mode = mode;
 }
 
 void loading_update(viewer *v)

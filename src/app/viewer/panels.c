@@ -45,12 +45,16 @@ static int help_group(const canvas *c, rect column, const key_group *group)
 static int help_columns(const viewer *v, const canvas *c, rect area, int columns)
 {
     int heights[3] = {0}, tallest = 0, width = (area.width + HELP_GUTTER) / columns;
-    for (int i = v->mode->keys.count ? -1 : 0; i < key_group_count; i++) {
+    const key_group *extras[] = {&v->mode->keys, v->guide ? &v->guide->keys : NULL};
+    for (int i = -COUNT_OF(extras); i < key_group_count; i++) {
+        const key_group *group = i < 0 ? extras[i + COUNT_OF(extras)] : &key_groups[i];
+        if (!group || !group->count)
+            continue;
         int at = 0;
         for (int column = 1; column < columns; column++)
             at = heights[column] < heights[at] ? column : at;
         rect place = {area.x + at * width, area.y + heights[at], width - HELP_GUTTER, 0};
-        heights[at] += help_group(c, place, i < 0 ? &v->mode->keys : &key_groups[i]);
+        heights[at] += help_group(c, place, group);
         tallest = max_int(tallest, heights[at]);
     }
     return tallest;

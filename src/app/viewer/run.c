@@ -46,6 +46,8 @@ static bool show_or_save(viewer *v, const request *r, fx_error *err)
     window *w = window_open(&desc, err);
     if (!w) {
         fx_error cause = *err;
+        if (cause.status == FX_UNSUPPORTED && v->guide)
+            return v->guide->without_window(v->studio, err);
         if (cause.status == FX_UNSUPPORTED && v->mode->without_window)
             return v->mode->without_window(v->studio, err);
         return cause.status == FX_UNSUPPORTED && save(v, NULL, cause.message, err);
@@ -55,7 +57,7 @@ static bool show_or_save(viewer *v, const request *r, fx_error *err)
     return ok;
 }
 
-bool viewer_run(const request *r, const viewer_mode *mode, fx_error *err)
+static bool run(const request *r, const viewer_mode *mode, const viewer_guide *guide, fx_error *err)
 {
     memory_stay_small();
     studio s;
@@ -64,8 +66,19 @@ bool viewer_run(const request *r, const viewer_mode *mode, fx_error *err)
         return false;
     studio_report_warnings(&s);
     viewer *v = viewer_create(&s, err);
-    bool ok = v && viewer_enter(v, mode, err) && show_or_save(v, r, err);
+    bool ok = v && viewer_enter(v, mode, err) && (!guide || viewer_follow(v, guide, err)) &&
+              show_or_save(v, r, err);
     viewer_destroy(v);
     studio_close(&s);
     return ok;
+}
+
+bool viewer_run(const request *r, const viewer_mode *mode, fx_error *err)
+{
+    return run(r, mode, NULL, err);
+}
+
+bool viewer_run_guided(const request *r, const viewer_guide *guide, fx_error *err)
+{
+    return run(r, NULL, guide, err);
 }

@@ -42,8 +42,16 @@ void viewer_destroy(viewer *v)
     if (!v)
         return;
     viewer_enter(v, NULL, NULL);
+    if (v->guide)
+        v->guide->finish(v);
     free(v->picture.pixels);
     free(v);
+}
+
+bool viewer_follow(viewer *v, const viewer_guide *guide, fx_error *err)
+{
+    v->guide = guide->start(v, err) ? guide : NULL;
+    return v->guide;
 }
 
 bool viewer_enter(viewer *v, const viewer_mode *mode, fx_error *err)
@@ -51,6 +59,7 @@ bool viewer_enter(viewer *v, const viewer_mode *mode, fx_error *err)
     if (v->mode->leave)
         v->mode->leave(v);
     v->mode_state = NULL;
+    v->next_mode = NULL;
     v->is_picture_stale = true;
     v->mode = mode ? mode : &plain_mode;
     if (!v->mode->enter || v->mode->enter(v, err))
@@ -132,6 +141,8 @@ static void handle_input(viewer *v, const event *e, const fx_target *screen)
     v->is_scrubbing &= v->ui.pressed != 0;
     v->needs_paint |= widgets.needs_paint;
     v->is_picture_stale |= widgets.has_changed;
+    if (v->guide && v->guide->watch(v, e))
+        return;
     if (widgets.is_taken || (v->mode->handle && v->mode->handle(v, e)))
         return;
     if (keys_handle(v, e))
@@ -142,6 +153,8 @@ static void handle_input(viewer *v, const event *e, const fx_target *screen)
 
 static void handle_event(viewer *v, const event *e, const fx_target *screen)
 {
+    if (e->kind == EVENT_DROP && v->guide)
+        v->guide->watch(v, e);
     if (e->kind == EVENT_QUIT)
         v->wants_to_quit = true;
     else if (e->kind == EVENT_DROP)
@@ -179,6 +192,8 @@ static void advance(viewer *v)
         v->is_picture_stale = true;
     }
     controls_update(v, seconds);
+    if (v->guide)
+        v->guide->update(v);
     bool mode_is_moving = v->mode->update && v->mode->update(v, seconds);
     v->was_moving = mode_is_moving || is_clock_running(v) || controls_are_moving(v);
     v->is_picture_stale |= mode_is_moving;
@@ -217,6 +232,8 @@ static void paint(viewer *v, const fx_target *screen)
         canvas_picture(&whole, whole.clip, &v->picture);
     else
         canvas_fill(&whole, whole.clip, 0xff000000);
+    if (v->curtain > 0)
+        canvas_fill(&whole, whole.clip, color_faded(0xff000000, v->curtain));
     /* The first pass measures the panels, and the second finds those that depend on them. */
     run_pass(v, screen, NULL, false);
     run_pass(v, screen, NULL, false);

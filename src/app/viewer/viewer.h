@@ -34,7 +34,8 @@ typedef struct key_group {
 /* Something that takes over part of the viewer's job. Any member may be left out. */
 typedef struct viewer_mode {
     /* Sets up and releases `mode_state`. A mode is left before the scene is swapped, and entered
-     * again after; if it then fails, the viewer shows why and carries on without it. */
+     * again after; if it then fails, the viewer shows why and carries on without it, until a
+     * scene comes that suits it. */
     bool (*enter)(viewer *v, fx_error *err);
     void (*leave)(viewer *v);
 
@@ -51,6 +52,17 @@ typedef struct viewer_mode {
     bool (*without_window)(studio *s, fx_error *err); /* instead of saving a picture */
 } viewer_mode;
 
+/* Something that leads from scene to scene, and outlasts both them and modes. */
+typedef struct viewer_guide {
+    bool (*start)(viewer *v, fx_error *err); /* sets up `guide_state` */
+    void (*finish)(viewer *v);
+    bool (*watch)(viewer *v, const event *e); /* sees all input and drops; true if it took one */
+    void (*update)(viewer *v);                /* once a frame, after the clock has moved */
+    void (*resume)(viewer *v, int unused);    /* for its button in the bar */
+    key_group keys;                           /* after a mode's, and before the viewer's own */
+    bool (*without_window)(studio *s, fx_error *err);
+} viewer_guide;
+
 enum { FRAME_HISTORY = 120 };
 
 /* The first members are for keys, panels and modes to use. */
@@ -66,6 +78,11 @@ struct viewer {
     viewer_panel *panel; /* the one that is open, if any */
     const viewer_mode *mode;
     void *mode_state;
+    const viewer_mode *next_mode; /* not NULL: entered with the next scene, in place of `mode` */
+    const viewer_guide *guide;    /* may be NULL */
+    void *guide_state;
+    bool is_guided; /* the guide has the camera, and the bar is put away */
+    double curtain; /* 0 to 1: how far the picture has faded to black */
     uint64_t frame_period;
 
     uint64_t now, last_frame, next_frame, next_poll, notice_end;
@@ -110,6 +127,8 @@ viewer_result viewer_step(viewer *v, const event *events, int event_count, uint6
 
 /* Shows the request in a window until that is closed, or with no display saves a picture. */
 bool viewer_run(const request *r, const viewer_mode *mode, fx_error *err);
+bool viewer_run_guided(const request *r, const viewer_guide *guide, fx_error *err);
+bool viewer_follow(viewer *v, const viewer_guide *guide, fx_error *err); /* once, at most */
 
 void viewer_print_keys(void);
 
