@@ -228,6 +228,8 @@ static bool parse_clip(option_value v, const char *text, fx_error *err)
 static void print_clip(option_value v, char *text, size_t size)
 {
     int clip = *(int *)v.field;
+    if (clip >= v.all->scene->clip_count) /* a shot that does not fade leaves its next clip at 0 */
+        clip = -1;
     const char *name = clip < 0 ? "none" : v.all->scene->clips[clip].name;
     append(text, size, "%s", name);
     fx_make_printable(text);
