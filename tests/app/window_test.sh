@@ -72,6 +72,41 @@ a_damaged_file_is_reported_and_the_window_stays() {
     quit_viewer
 }
 
+has_title() {
+    [[ $(xdotool getwindowname "$window") == "$1 - Fixel" ]]
+}
+
+# copies PATTERN: whether the view, as a command line, has come to match.
+copies() {
+    xdotool key c
+    tail -n 1 out | grep -qE -- "$1"
+}
+
+the_tour_hands_over_its_camera_and_its_menu_changes_the_scene() {
+    cd "$(mktemp -d -p "$scratch")"
+    open_viewer --size 320x240
+    has_title harbour
+    xdotool key ctrl+c
+    eventually grep -q 'render harbour' out
+    fails_with '' grep -- --eye out
+    xdotool mousedown 1 mousemove_relative 40 10 mouseup 1
+    eventually copies 'render harbour .*--eye'
+    xdotool key m
+    eventually choose_second_scene
+    eventually copies 'render dancers '
+    xdotool key l
+    eventually has_title dancer.glb
+    xdotool key Return
+    eventually has_title dancers
+    quit_viewer
+}
+
+# The menu lists the scenes in two columns, at the top right.
+choose_second_scene() {
+    xdotool mousemove --window "$window" 270 30 click 1
+    ! has_title harbour
+}
+
 # Whether the window's thread goes a while without being woken.
 is_asleep() {
     local before
@@ -92,4 +127,5 @@ it_is_small_sleeps_when_paused_and_loads_no_opengl() {
 
 run_cases mouse_keys_and_resizing_reach_the_picture \
     a_damaged_file_is_reported_and_the_window_stays \
+    the_tour_hands_over_its_camera_and_its_menu_changes_the_scene \
     it_is_small_sleeps_when_paused_and_loads_no_opengl
