@@ -143,6 +143,9 @@ typedef struct fx_fog {
     float density;  /* per unit of distance at `height`; 0: no fog */
     float height;
     float falloff; /* the density falls by e every 1/falloff units above `height`; 0: even fog */
+    /* Rolling fog: `billows`, from 0 to 1, is how far clumps of about `billow_size` stray from that
+     * density. They have moved by `drift`, and change shape as they go. */
+    float billows, billow_size, drift[3];
 } fx_fog;
 
 typedef struct fx_look {

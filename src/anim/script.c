@@ -130,6 +130,8 @@ void fx_tint_at(const fx_tint *tint, fx_instant when, fx_material *material)
     material->glossiness = 1 - material->roughness;
     material->metalness = (float)fx_keyed_number(&tint->metalness, when);
     material->alpha_cutoff = (float)fx_keyed_number(&tint->alpha_cutoff, when);
+    if (tint->effects)
+        material->effects = fx_effects_at(tint->effects, when);
 }
 
 /* Sets `*is_hidden` to a flag for each node, or leaves it NULL if none can hide. */
@@ -169,6 +171,15 @@ static void aim_light(const fx_light_keys *keys, fx_instant when, const fx_affin
         memcpy(placed->direction, (double[]){0, -1, 0}, sizeof placed->direction);
 }
 
+/* A pattern stands upright, or if the spot points along Y, with its top towards -Z. */
+static void load_pattern(const fx_script *script, const fx_light_keys *keys, const fx_affine *world,
+                         fx_placed_light *placed)
+{
+    bool is_upright = keys->direction.value[0] != 0 || keys->direction.value[2] != 0;
+    placed->pattern = script->surfaces[keys->pattern_material];
+    fx_affine_vector(world, (const double[]){0, is_upright, -!is_upright}, placed->up);
+}
+
 static void dress_lights(const fx_script *script, double time, const fx_cast *cast,
                          const fx_pose *pose, const bool *is_hidden, fx_snapshot *snapshot)
 {
@@ -180,6 +191,8 @@ static void dress_lights(const fx_script *script, double time, const fx_cast *ca
             fx_instant when = fx_script_instant(script, node, time);
             fx_light_at(script->lights[light], when, &placed.light);
             aim_light(script->lights[light], when, fx_pose_world(pose, node), &placed);
+            if (script->lights[light]->pattern)
+                load_pattern(script, script->lights[light], fx_pose_world(pose, node), &placed);
             if (placed.light.intensity == 0)
                 continue;
         }
@@ -197,7 +210,10 @@ static bool tint_instance(const fx_script *script, double time, const fx_model *
         return true;
     fx_material material = model->materials[index];
     fx_tint_at(script->tints[index], fx_script_instant(script, instance->node, time), &material);
-    if (material.alpha_mode == FX_ALPHA_BLEND && material.color[3] == 0) {
+    const fx_effect_state *effects = &material.effects;
+    instance->casts_no_shadow |= effects->fade > 0.5 || (effects->fixed && effects->fixed->creeps);
+    if ((material.alpha_mode == FX_ALPHA_BLEND && material.color[3] == 0) || effects->fade >= 1 ||
+        effects->dissolve >= 1) {
         instance->surface = NULL;
         return true;
     }

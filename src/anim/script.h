@@ -5,6 +5,7 @@
 
 #include "anim/cast.h"
 #include "anim/keyed.h"
+#include "anim/script_effects.h"
 
 typedef struct fx_scene_keys {
     int version;
@@ -16,7 +17,8 @@ typedef struct fx_scene_keys {
 } fx_scene_keys;
 
 typedef struct fx_fog_keys {
-    fx_keyed color, density, height, falloff;
+    fx_keyed color, density, height, falloff, billows;
+    double billow_size, wind[3];
 } fx_fog_keys;
 
 typedef struct fx_caption_keys {
@@ -41,10 +43,13 @@ typedef struct fx_move {
 typedef struct fx_light_keys {
     int type;
     fx_keyed color, intensity, direction, range, angle, softness;
+    const char *pattern;
+    int pattern_material;
 } fx_light_keys;
 
 typedef struct fx_tint {
     fx_keyed color, alpha, emission, glow, alpha_cutoff, roughness, metalness;
+    const fx_effect_keys *effects; /* may be NULL */
 } fx_tint;
 
 /* All the copies of one placed model share these, and so their bakes. */
@@ -84,7 +89,7 @@ typedef struct fx_shake_keys {
 
 typedef struct fx_sky {
     int primitive;
-    fx_keyed turn;
+    fx_keyed turn, tint;
 } fx_sky;
 
 typedef struct fx_script_node {
@@ -98,6 +103,10 @@ typedef struct fx_script {
     const fx_scene_keys *scene; /* NULL for a model file, which may still have tags */
     const fx_fog_keys *fog;
     const fx_sky *sky;
+    const fx_environment_keys *environment;
+    const fx_surface *const *surfaces; /* for each material, once they are made */
+    int decal_count;
+    fx_placed_decal *decals;
     struct fx_portal_set *portals; /* NULL if there are none */
     struct fx_terrain *terrain;    /* likewise */
     bool changes;                  /* something in it depends on the time */

@@ -119,6 +119,10 @@ fx_look fx_script_look(const fx_script *script, double time)
         look.fog.density = (float)fx_keyed_number(&script->fog->density, when);
         look.fog.height = (float)fx_keyed_number(&script->fog->height, when);
         look.fog.falloff = (float)fx_keyed_number(&script->fog->falloff, when);
+        look.fog.billows = (float)fx_keyed_number(&script->fog->billows, when);
+        look.fog.billow_size = (float)script->fog->billow_size;
+        for (int k = 0; k < 3; k++)
+            look.fog.drift[k] = (float)fx_clamp_real(script->fog->wind[k] * time, -1e12, 1e12);
     }
     return look;
 }

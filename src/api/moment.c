@@ -189,6 +189,9 @@ static bool apply_script(const fx_scene *scene, const fx_shot *shot, fx_moment *
         return false;
     if (script->terrain)
         fx_terrain_dress(script->terrain, &out->camera, &out->snapshot);
+    out->snapshot.surroundings = fx_scene_surroundings(scene, shot->time);
+    if (script->decal_count && !fx_script_decals(script, time, &out->pose, &out->snapshot))
+        return false;
     if (!script->sky)
         return true;
     int dome = script->sky->primitive;
@@ -227,6 +230,8 @@ bool fx_scene_moment(const fx_scene *scene, const fx_shot *shot, double aspect, 
     fx_snapshot *snapshot = &out->snapshot;
     if (!populate(scene, shot, aspect, arena, out))
         return fx_fail_memory(err);
+    if (shot->bake)
+        snapshot->surroundings = fx_scene_surroundings(scene, shot->time);
     if (scene->cast.light_count == 0) {
         fx_default_rig(&out->camera, snapshot->lights);
         snapshot->light_count = FX_RIG_LIGHTS;

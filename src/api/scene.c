@@ -18,7 +18,9 @@
 static bool create_surfaces(fx_scene *scene, const fx_jobs *jobs, fx_error *err)
 {
     fx_model *model = &scene->model;
-    scene->surfaces = fx_surfaces_take(model, jobs, &scene->arena, err);
+    if (!fx_scene_surround(scene, err))
+        return false;
+    scene->script.surfaces = scene->surfaces = fx_surfaces_take(model, jobs, &scene->arena, err);
     fx_model_free_images(model);
     return scene->surfaces != NULL;
 }

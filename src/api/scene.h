@@ -4,6 +4,7 @@
 
 #include "anim/extent.h"
 #include "anim/script.h"
+#include "raster/finish.h"
 #include "scene/framing.h"
 
 struct fx_scene {
@@ -18,7 +19,9 @@ struct fx_scene {
     fx_cast cast;
     fx_extents extents;
     bool has_outline;
-    fx_profile outline; /* over the default clip */
+    fx_profile outline;             /* over the default clip */
+    const fx_texture *surroundings; /* NULL: nothing reflects */
+    bool is_in_studio;
     fx_instance floor;
     int camera_node; /* FX_NONE if there is none */
     int default_clip;
@@ -40,6 +43,10 @@ static inline int fx_scene_clip_count(const fx_scene *scene)
 {
     return scene->script.scene ? 0 : scene->model.clip_count;
 }
+
+/* The first needs the model's images, and comes before its surfaces are made. */
+bool fx_scene_surround(fx_scene *scene, fx_error *err);
+fx_surroundings fx_scene_surroundings(const fx_scene *scene, double time);
 
 /* Checks the shot, and builds the moment in `arena`. */
 bool fx_scene_moment(const fx_scene *scene, const fx_shot *shot, double aspect, fx_arena *arena,

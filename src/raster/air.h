@@ -4,6 +4,12 @@
 
 #include "raster/rays.h"
 
+typedef struct fx_billows {
+    fx_gauge phase_q24[3];
+    uint32_t longest; /* z beyond this much of a ray is too fine to matter */
+    int16_t halvings_q13;
+} fx_billows;
+
 /* Something that dims what is behind it, and adds a colour of its own. Logarithms are to base 2. */
 typedef struct fx_haze {
     uint16_t color[3];       /* as in a tile */
@@ -14,6 +20,7 @@ typedef struct fx_haze {
     bool thins;              /* with height, */
     fx_gauge height_q12;     /* by e for each unit of this */
     bool hides_background;
+    const fx_billows *billows; /* NULL: it does not roll */
 } fx_haze;
 
 typedef struct fx_hazy_box {

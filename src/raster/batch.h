@@ -41,6 +41,19 @@ typedef struct fx_speck_rows {
     fx_wide_row code, depth, first_vertex; /* the first is the slot, modulo FX_SLOTS */
 } fx_speck_rows;
 
+/* The rows of a draw that has effects. Each is filled only if a stage wants it. */
+typedef struct fx_effect_rows {
+    _Alignas(64) fx_row at[3]; /* of the look-up in hand: u and v in Q16, and a mip level in Q8 */
+    fx_layer_taps taps;
+    fx_row coordinates[FX_MAX_LAYERS][3], warp_q16[2];
+    fx_row facing_q14, slope_q12[2];    /* the eye's ray: its cosine, and u and v for a unit down */
+    fx_row footprint_q8;                /* log2 of a pixel's length on the surface */
+    fx_row upright_q14[3], tilt_q14[3]; /* in the world: the mesh's normal, and what is added */
+    fx_row phase[3], noise_q14, front;
+    fx_row across[3], true_mirror[3], sums[6];
+    bool has_noise, has_front, has_slide;
+} fx_effect_rows;
+
 typedef enum fx_batch_job {
     FX_BATCH_SHADE,
     FX_BATCH_ALPHA_TEST, /* only alpha is worked out */
@@ -81,6 +94,8 @@ typedef struct fx_batch {
     int16_t place_centre[3], place_reach[3]; /* a box round `place` */
     int range_exponent;
     bool has_sums; /* some lamp has reached the batch */
+
+    fx_effect_rows effect;
 } fx_batch;
 
 /* Linear light is held to 4^2. Sums with a greater range are scaled down to that as they are used.

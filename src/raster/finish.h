@@ -25,7 +25,13 @@ typedef enum fx_channel_id {
     FX_CHANNEL_SPECULAR,
     FX_CHANNEL_OCCLUSION,
     FX_CHANNEL_UNUSED,
-    FX_CHANNEL_COUNT,
+    FX_CHANNEL_HEIGHT, /* this and the rest are for effects */
+    FX_CHANNEL_METALNESS,
+    FX_CHANNEL_DETAIL, /* three, like each of the next two */
+    FX_CHANNEL_COAT = FX_CHANNEL_DETAIL + 3,
+    FX_CHANNEL_COAT_NORMAL = FX_CHANNEL_COAT + 3,
+    FX_CHANNEL_LOOKUP = FX_CHANNEL_COAT_NORMAL + 3, /* eight, for whatever a stage has looked up */
+    FX_CHANNEL_COUNT = FX_CHANNEL_LOOKUP + 8,
 } fx_channel_id;
 
 typedef enum fx_edge { FX_EDGE_REPEAT, FX_EDGE_CLAMP, FX_EDGE_MIRROR } fx_edge;

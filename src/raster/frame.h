@@ -10,6 +10,7 @@
 #include "raster/air.h"
 #include "raster/finish.h"
 #include "raster/geometry.h"
+#include "raster/stages.h"
 
 #define FX_SUBPIXEL_BITS 8
 #define FX_NEAREST_DEPTH (1 << 30)
@@ -95,6 +96,9 @@ typedef struct fx_draw {
     /* If not NULL, `joints` only stretch the mesh, to within +-2^25. These then turn and shift it,
      * and `to_clip` and the turns act on four times the result. */
     const fx_dual_joint *duals;
+
+    fx_stages *stages;   /* NULL: it has no effects */
+    const fx_bend *bend; /* NULL: none move its vertices */
 } fx_draw;
 
 /* Irradiance is `color` times: `strength` for a sun, else (unit_distance / distance)^2. */
@@ -110,7 +114,8 @@ typedef struct fx_lamp {
      * squared. */
     int cone_shift;
     uint16_t cone_edge_q15, cone_width_q15;
-    int source; /* the light's number in the snapshot */
+    int source;            /* the light's number in the snapshot */
+    const fx_slide *slide; /* NULL: it throws no pattern */
 } fx_lamp;
 
 /* Directions at a pixel are sqrt(1/2) long, so that the squared chord between two is 1 - cos. */

@@ -215,6 +215,10 @@ fx_box fx_instance_bounds_in(const fx_instance *instance, const fx_affine *outer
         box = fx_box_transformed(&box, &placement);
         fx_box_add_box(&bounds, &box);
     }
+    for (int k = 0; k < 3 && fx_sway_of(instance) > 0; k++) {
+        double reach = fx_sway_of(instance) * (outer ? sqrt(fx_dot(outer->m[k], outer->m[k])) : 1);
+        bounds.min[k] -= reach, bounds.max[k] += reach;
+    }
     return is_skinned && instance->duals ? with_arcs(&bounds) : bounds;
 }
 

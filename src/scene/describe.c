@@ -28,7 +28,7 @@ static bool is_seen(const fx_describer *d, const fx_instance *instance, seen_ins
     if (!shape->geometry.cluster_count || instance->is_backdrop)
         return shape->geometry.cluster_count && !optics->is_parallel;
     fx_box box;
-    if (fx_is_skinned(instance) || (instance->weights && shape->morph_count)) {
+    if (fx_is_bent(instance)) {
         box = fx_instance_bounds_in(instance, &optics->to_view);
         if (!fx_optics_may_see(optics, &box, &FX_IDENTITY))
             return false;

@@ -1,4 +1,5 @@
 /* Quantises fog. */
+#include "scene/describe_effects.h"
 #include "scene/describe_rays.h"
 
 /* Even fog would hide a backdrop altogether. Towards one it thins at least this fast, so that it
@@ -30,6 +31,31 @@ fx_air *fx_describe_air(const fx_describer *d, fx_viewpoint *view, fx_sight *sig
     return view->air = air;
 }
 
+static const fx_billows *describe_billows(const fx_describer *d, const fx_sight *sight,
+                                          const fx_fog *fog)
+{
+    enum { CLUMPS_SEEN = 5 };
+    fx_billows *billows = FX_NEW(d->arena, fx_billows, 1);
+    if (!billows)
+        return NULL;
+    const double size = fx_clamp_real(fog->billow_size, 0.01, 1e6);
+    double drift[3];
+    for (int k = 0; k < 3; k++)
+        drift[k] = fx_clamp_real(fog->drift[k], -1e12, 1e12);
+    fx_plane planes[3];
+    fx_noise_planes(size, sqrt(fx_dot(drift, drift)) / size / 2, planes);
+    for (int k = 0; k < 3; k++) {
+        planes[k].offset = fmod(planes[k].offset - fx_dot(planes[k].normal, drift), 1) * 0x1p24;
+        for (int c = 0; c < 3; c++)
+            planes[k].normal[c] *= 0x1p24;
+        fx_describe_gauge(sight, &planes[k], true, &billows->phase_q24[k]);
+    }
+    billows->longest =
+        (uint32_t)fx_round_within(CLUMPS_SEEN * size / (sight->scale * sight->z_unit), 1, 1 << 29);
+    billows->halvings_q13 = fx_to_q(2.5 * fx_min_real(fog->billows, 1), 13);
+    return billows;
+}
+
 fx_haze *fx_describe_haze(const fx_describer *d, const fx_sight *sight, const fx_fog *fog,
                           const double density[3])
 {
@@ -45,6 +71,8 @@ fx_haze *fx_describe_haze(const fx_describer *d, const fx_sight *sight, const fx
     haze->log_density_q12 = to_log_q12(log_of(per_unit * sight->z_unit));
     haze->log_sky_q12 = to_log_q12(
         log_of(density[0] / (fx_max_real(fog->falloff, LEAST_SKY_FALLOFF) * sight->longest)) + 30);
+    if (fog->billows > 0)
+        haze->billows = describe_billows(d, sight, fog);
     haze->thins = fog->falloff > 0;
     double per_height = fog->falloff * 4096.0;
     if (haze->thins)

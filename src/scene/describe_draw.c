@@ -2,6 +2,7 @@
 #include "scene/describe.h"
 
 #include "base/fixed.h"
+#include "scene/describe_effects.h"
 #include "scene/describe_post.h"
 #include "scene/shape.h"
 #include "scene/surface.h"
@@ -40,7 +41,7 @@ bool fx_place_instance(fx_placed_instance *placed, fx_arena *arena)
     for (int i = 0; placed->matrices && i < placed->matrix_count; i++) {
         placed->matrices[i] = fx_affine_mul(&placed->to_view, own_matrix(placed->instance, i));
         for (int r = 0; r < 3; r++) {
-            double *row = placed->matrices[i].m[r], reach = 0;
+            double *row = placed->matrices[i].m[r], reach = 2 * fx_sway_of(placed->instance);
             row[3] += fx_dot(row, shape->origin);
             for (int k = 0; k < 3; k++)
                 reach += fabs(row[k]) * unit[k] * LARGEST_POSITION;
@@ -204,7 +205,9 @@ bool fx_describe_draw(const fx_describer *d, const fx_placed_instance *placed, f
     choose_scales(&d->optics, &placed->reach, draw, scales);
     if (d->optics.plane_count || instance->plane)
         fx_describe_planes(d, placed, scales, draw);
-    bool needs_normals = draw->shading != FX_SHADE_UNLIT;
+    fx_describe_bend(d, placed, scales, draw);
+    fx_describe_stages(d, placed, draw);
+    bool needs_normals = draw->shading != FX_SHADE_UNLIT || (draw->stages && shape->geometry.bases);
     bool poses_bases = draw->morph_count && shape->geometry.morph_row_count > 3;
     if (shape->frames)
         draw->frames = fx_describe_frames(instance, d->arena);
@@ -236,5 +239,7 @@ bool fx_describe_draw(const fx_describer *d, const fx_placed_instance *placed, f
     }
     if (needs_normals && poses_bases)
         draw->posed_bases = FX_NEW_RAW(d->arena, fx_basis, shape->geometry.vertex_count);
+    if (draw->stages)
+        fx_orient_stages(d, placed, draw);
     return !d->arena->failed;
 }

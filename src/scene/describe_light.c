@@ -1,5 +1,5 @@
 /* Quantises the lights. Exposure is folded in first, so that a lamp of any power keeps its bits. */
-#include "scene/describe.h"
+#include "scene/describe_effects.h"
 
 /* Leaves room for an albedo factor that is a little over 1. */
 #define BRIGHTEST_COLOR 65000
@@ -50,6 +50,8 @@ static bool describe_lamp(const fx_describer *d, const fx_placed_light *placed, 
     lamp->range = light->range > 0 ? to_steps(light->range * steps + 1) : 0;
     if (lamp->is_spot)
         describe_cone(light, lamp);
+    if (lamp->is_spot && placed->pattern)
+        lamp->slide = fx_describe_slide(d, placed);
     return lamp->is_sun || !lamp->range || fx_optics_may_see(optics, &reach, &FX_IDENTITY);
 }
 

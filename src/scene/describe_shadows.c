@@ -216,7 +216,11 @@ static void add_instance(const chooser *c, int index, const fx_shape *shape)
         .is_as_drawn = !fx_may_have_holes(&instance->surface->finish, &instance->shape->geometry) &&
                        shape == instance->shape && !instance->is_unseen};
     own.instance.shape = shape;
-    bool is_bent = fx_is_skinned(instance) || (instance->weights && shape->morph_count);
+    own.instance.only_casts = instance->shape;
+    if (instance->surface->effects.dissolve > 0)
+        own.draw = NULL;
+    own.is_as_drawn &= !fx_cuts_holes(&instance->surface->effects);
+    bool is_bent = fx_is_bent(&own.instance);
     fx_affine placement = is_bent ? FX_IDENTITY : fx_affine_mul(to_view, &instance->world);
     fx_box box = is_bent ? fx_instance_bounds_in(&own.instance, to_view) : shape->bounds;
     fx_corners8 corners = fx_corners_of(&box, &placement);

@@ -87,6 +87,13 @@ void fx_surface_set_factors(fx_surface *surface, const fx_material *material)
                        : material->alpha_mode == FX_ALPHA_MASK ? FX_MASKED
                                                                : FX_OPAQUE;
     surface->is_unlit = material->unlit;
+    surface->effects = material->effects;
+    if (fx_cuts_holes(&material->effects) && finish->coverage == FX_OPAQUE)
+        finish->coverage = FX_MASKED, finish->cutoff_q15 = 0;
+    surface->gloss =
+        material->is_classic
+            ? (fx_gloss){1 - (double)material->glossiness * surface->mean_glossiness, 0}
+            : (fx_gloss){material->roughness, material->metalness};
     double roughness = material->is_classic ? set_classic_highlight(surface, material)
                                             : set_metallic_highlight(surface, material);
     finish->highlight = fit_highlight(fx_exp2(8 - 7 * fx_clamp_real(roughness, 0, 1)));

@@ -9,6 +9,7 @@
 #include "base/affine.h"
 #include "base/arena.h"
 #include "base/error.h"
+#include "scene/effects.h"
 
 #define FX_NONE (-1)
 #define FX_MAX_TEXTURE_SIDE 16384
@@ -42,6 +43,12 @@ typedef enum fx_map_kind {
     FX_MAP_SPECULAR_COLOR, /* rgb: a classic specular map, a: glossiness */
     FX_MAP_EMISSION,       /* rgb */
     FX_MAP_OCCLUSION,      /* r */
+    FX_MAP_METALNESS,      /* b; this and the rest are for effects */
+    FX_MAP_HEIGHT,         /* g */
+    FX_MAP_DETAIL,         /* rgb, like the next three */
+    FX_MAP_COAT,
+    FX_MAP_COAT_NORMAL,
+    FX_MAP_ROOM,
     FX_MAP_COUNT,
 } fx_map_kind;
 
@@ -65,7 +72,16 @@ typedef struct fx_material {
     fx_alpha_mode alpha_mode;
     float alpha_cutoff;
     bool double_sided, unlit;
+    fx_effect_state effects;
 } fx_material;
+
+static inline int fx_map_count(const fx_material *material)
+{
+    int count = 0;
+    for (int i = 0; i < FX_MAP_COUNT; i++)
+        count += material->maps[i].image != FX_NONE;
+    return count;
+}
 
 typedef struct fx_morph_target {
     float (*positions)[3], (*normals)[3], (*tangents)[3]; /* offsets; each may be NULL */

@@ -5,6 +5,7 @@
 #include "scene/adjacency.h"
 #include "scene/clusters.h"
 #include "scene/snapshot.h"
+#include "scene/surface.h"
 
 typedef struct fx_shape_joint {
     int joint;     /* in the skin */
@@ -54,6 +55,18 @@ fx_box fx_instance_bounds_in(const fx_instance *instance, const fx_affine *outer
 static inline bool fx_is_skinned(const fx_instance *instance)
 {
     return instance->joints && instance->shape->joint_count;
+}
+
+static inline double fx_sway_of(const fx_instance *instance)
+{
+    return instance->surface ? instance->surface->effects.sway : 0;
+}
+
+/* Whether its vertices may have left the shape's bounds. */
+static inline bool fx_is_bent(const fx_instance *instance)
+{
+    return fx_is_skinned(instance) || (instance->weights && instance->shape->morph_count) ||
+           fx_sway_of(instance) > 0;
 }
 
 #endif

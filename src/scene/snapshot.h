@@ -20,6 +20,7 @@ typedef struct fx_instance {
     bool casts_no_shadow;
     bool is_unseen;   /* it only casts */
     bool is_backdrop; /* a sky: drawn round the eye, behind all else, wherever it is placed */
+    const fx_shape *only_casts; /* not NULL: it is not drawn, but casts the shadow of this */
 } fx_instance;
 
 typedef struct fx_placed_light {
@@ -27,6 +28,8 @@ typedef struct fx_placed_light {
     double position[3];
     double direction[3]; /* unit; the way that it shines */
     int node;
+    const fx_surface *pattern; /* of a spot; may be NULL */
+    double up[3];              /* where the top of that points */
 } fx_placed_light;
 
 typedef struct fx_snapshot {
@@ -37,9 +40,12 @@ typedef struct fx_snapshot {
     struct fx_portal *portals;
     const struct fx_swarm *swarms; /* a list */
     struct fx_air_box *air_boxes;
+    fx_surroundings surroundings;
+    int decal_count;
+    const fx_decal *decals;
 } fx_snapshot;
 
-/* World bounds that hold the instance as it is posed. */
+/* World bounds that hold the instance as it is posed, and wherever it may sway. */
 fx_box fx_instance_bounds(const fx_instance *instance);
 
 #endif

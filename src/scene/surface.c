@@ -41,12 +41,19 @@ static const struct {
     [FX_MAP_SPECULAR_COLOR] = {0, 3, FX_CHANNEL_SPECULAR_COLOR},
     [FX_MAP_EMISSION] = {0, 3, FX_CHANNEL_EMISSION},
     [FX_MAP_OCCLUSION] = {0, 1, FX_CHANNEL_OCCLUSION},
+    [FX_MAP_METALNESS] = {2, 1, FX_CHANNEL_METALNESS},
+    [FX_MAP_HEIGHT] = {1, 1, FX_CHANNEL_HEIGHT},
+    [FX_MAP_DETAIL] = {0, 3, FX_CHANNEL_DETAIL},
+    [FX_MAP_COAT] = {0, 3, FX_CHANNEL_COAT},
+    [FX_MAP_COAT_NORMAL] = {0, 3, FX_CHANNEL_COAT_NORMAL},
+    [FX_MAP_ROOM] = {0, 3, FX_CHANNEL_LOOKUP},
 };
 
 static const fx_image *image_of(const builder *b, const fx_material *material, fx_map_kind kind)
 {
     int index = material->maps[kind].image;
-    bool is_metallic_only = kind == FX_MAP_ROUGHNESS || kind == FX_MAP_SPECULAR;
+    bool is_metallic_only =
+        kind == FX_MAP_ROUGHNESS || kind == FX_MAP_METALNESS || kind == FX_MAP_SPECULAR;
     bool is_used = material->is_classic ? !is_metallic_only : kind != FX_MAP_SPECULAR_COLOR;
     is_used &= kind == FX_MAP_COLOR || !material->unlit;
     return is_used && index != FX_NONE && b->model->images[index].rgba ? &b->model->images[index]

@@ -21,6 +21,11 @@ static inline double fx_mapped_uv(const fx_primitive *primitive, const fx_uv_map
                : row[2];
 }
 
+/* The factors that reflections need. Each multiplies its map. */
+typedef struct fx_gloss {
+    double roughness, metalness;
+} fx_gloss;
+
 struct fx_surface {
     fx_finish finish;
     int mapping_count;
@@ -28,6 +33,8 @@ struct fx_surface {
     bool is_unlit;
     float emission[3]; /* it is quantised each frame, with the exposure */
     float mean_roughness, mean_metalness, mean_glossiness; /* of the maps; 1 without one */
+    fx_gloss gloss;
+    fx_effect_state effects;
 };
 
 /* A copy with the same maps, and `material`'s colours and other factors. NULL if memory runs out.

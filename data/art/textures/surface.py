@@ -19,6 +19,8 @@ class Surface:
     roughness: Field | None = None
     alpha: Field | None = None
     emission: Field | None = None
+    is_metal: bool = False  # blue multiplies metalness, so a metal's roughness map has it full
+    keeps_height: bool = False
 
 
 def reduced(field: Field) -> Field:
@@ -66,11 +68,18 @@ def save(surface: Surface, folder: Path, name: str) -> None:
     if surface.height is not None:
         color = with_cavities(color, surface.height)
         save_jpeg(normals(surface.height) / 2 + 0.5, folder / f"{name}-normal.jpg", 86)
+        if surface.keeps_height:
+            height = blur(surface.height, 0.003)
+            low, high = np.percentile(height, [1, 99.5])
+            save_jpeg(reduced((height - low) / (high - low)), folder / f"{name}-height.jpg", 75)
     if surface.alpha is None:
         save_jpeg(reduced(color), folder / f"{name}.jpg", 88)
     else:
         save_cutout(color, surface.alpha, folder / f"{name}.png")
     if surface.roughness is not None:
-        save_jpeg(reduced(surface.roughness), folder / f"{name}-rough.jpg", 70)
+        rough = reduced(surface.roughness)
+        if surface.is_metal:
+            rough = np.stack([rough, rough, np.ones_like(rough)], axis=-1)
+        save_jpeg(rough, folder / f"{name}-rough.jpg", 70)
     if surface.emission is not None:
         save_jpeg(reduced(surface.emission), folder / f"{name}-glow.jpg", 88)

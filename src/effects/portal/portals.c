@@ -141,6 +141,10 @@ bool fx_portals_dress(const fx_script *script, double time, const fx_pose *pose,
         !fx_carry_things(set, portals, arena, snapshot, &homes))
         return false;
     spaces[0] = *snapshot;
+    for (int i = 1; i <= set->source_count; i++) {
+        spaces[i].surroundings = snapshot->surroundings;
+        spaces[i].decals = snapshot->decals, spaces[i].decal_count = snapshot->decal_count;
+    }
     if (!share_out(set, homes, shares_lights, arena, spaces) ||
         !add_air(script, time, pose, spaces))
         return false;

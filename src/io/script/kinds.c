@@ -6,11 +6,13 @@
     KIND(scene) \
     KIND(fog) \
     KIND(sky) \
+    KIND(environment) \
     KIND(camera) \
     KIND(shake) \
     KIND(caption) \
     KIND(material) \
     KIND(light) \
+    KIND(decal) \
     KIND(model) \
     KIND(node) \
     KIND(group) \

@@ -56,6 +56,7 @@ struct fx_script_reader {
     struct fx_prototype *prototypes;
     struct fx_mesh_variant *variants;
     int plain_material; /* its index plus 1, once something has used it */
+    int flat_image;     /* likewise, of a normal map with no bumps */
     int shape_triangles;
     int64_t mote_count;
     size_t value_bytes; /* parsed so far: `like` can make them far more than the files hold */
@@ -148,6 +149,18 @@ int fx_edit_material(fx_script_reader *reader, fx_section *edit, int original);
 
 int fx_use_image(fx_script_reader *reader, const fx_section *from, const char *key,
                  const char *path);
+
+/* ---- section_effects.c and section_pictures.c */
+
+extern const fx_key_group fx_effect_group;
+
+/* Adds the maps of a section's effects to its material. `*out` is NULL if it has no effects. */
+bool fx_add_effects(fx_script_reader *reader, const fx_section *section, fx_material *material,
+                    const fx_effect_keys **out);
+
+/* The index of a new material that only holds a picture, for stages to look up. */
+int fx_use_picture(fx_script_reader *reader, const fx_section *from, const char *key,
+                   const char *path);
 
 /* ---- section_model.c */
 

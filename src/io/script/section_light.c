@@ -12,6 +12,8 @@ static const fx_key keys[] = {
         "Where it has faded to nothing. 0 is nowhere, which is slower."),
     KEY(angle, KEYED_NUMBER, "30", FX_RANGE(0.01, 90), "From a spot's axis to its edge."),
     KEY(softness, KEYED_NUMBER, "0.3", FX_UNIT, "The part of that angle over which it fades."),
+    KEY(pattern, PATH, "", FX_ANY,
+        "A picture that a spot throws. Where it is clear, all the light passes."),
 };
 static const fx_key_group group = FX_KEY_GROUP(NULL, fx_light_keys, keys);
 
@@ -23,6 +25,12 @@ static bool build(fx_script_reader *reader, fx_section *section)
         values->intensity.value[0] = 3;
     if (section->node_count > FX_MAX_LIGHTS)
         return fx_section_over_limit(reader, section, NULL, FX_MAX_LIGHTS, "lights");
+    if (values->pattern && values->type != FX_LIGHT_SPOT)
+        return fx_section_fail(reader, section, "pattern",
+                               "only a light of type = spot throws one");
+    if (values->pattern && (values->pattern_material = fx_use_picture(reader, section, "pattern",
+                                                                      values->pattern)) == FX_NONE)
+        return false;
     int index = model->light_count;
     fx_light *light = fx_model_add_light(model);
     if (!light)

@@ -157,7 +157,7 @@ static const fx_tint *set_tint(const fx_section *section, fx_material *material)
     fx_tint_at(tint, (fx_instant){0}, material);
     bool changes = tint->color.motion || tint->alpha.motion || tint->alpha_cutoff.motion ||
                    tint->emission.motion || tint->glow.motion || tint->roughness.motion ||
-                   tint->metalness.motion;
+                   tint->metalness.motion || tint->effects;
     return changes ? tint : NULL;
 }
 
@@ -181,6 +181,9 @@ static int apply(fx_script_reader *reader, fx_section *section, fx_material mate
     for (int i = 0; i < FX_MAP_COUNT; i++)
         arrange_map(section, &material.maps[i]);
     set_factors(section, &material);
+    fx_tint *own = fx_section_values(section, &tint_group);
+    if (!fx_add_effects(reader, section, &material, &own->effects))
+        return FX_NONE;
     const fx_tint *tint = set_tint(section, &material);
     material.name = fx_arena_strdup(&reader->model->arena, section->name);
     section->material = add_material(reader, material, tint) + 1;
@@ -231,6 +234,6 @@ const fx_section_kind fx_material_section = {
     .name = "material",
     .help = "What a surface is made of. `[material MODEL/NAME]` changes one of a placed model's "
             "own, and there the keys that are left out keep the model's values.",
-    .groups = {&tint_group, &group},
+    .groups = {&tint_group, &group, &fx_effect_group},
     .build = build,
 };

@@ -39,6 +39,9 @@ static const fx_key fog_keys[] = {
     KEY(height, KEYED_NUMBER, "0", FX_ANY, "Where the fog has that density."),
     KEY(falloff, KEYED_NUMBER, "0", FX_NOT_NEGATIVE,
         "It thins to a third with each 1 / `falloff` metres of height. 0 is even fog."),
+    KEY(billows, KEYED_NUMBER, "0", FX_UNIT, "How far it gathers into rolling clumps."),
+    KEY(billow_size, NUMBER, "3", FX_RANGE(0.01, 10000), "Of a clump."),
+    KEY(wind, VECTOR, "0.6 0 0.2", FX_RANGE(-1000, 1000), "Metres a second that they drift."),
 };
 #undef KEY
 static const fx_key_group fog_group = FX_KEY_GROUP(NULL, fx_fog_keys, fog_keys);
@@ -46,6 +49,7 @@ static const fx_key_group fog_group = FX_KEY_GROUP(NULL, fx_fog_keys, fog_keys);
 static bool build_fog(fx_script_reader *reader, fx_section *section)
 {
     reader->script->fog = section->values[0];
+    reader->script->changes |= fx_section_entry(section, "billows") != NULL;
     return true;
 }
 

@@ -99,7 +99,7 @@ static bool build(fx_script_reader *reader, fx_section *section)
     fx_sky *sky = FX_NEW(&model->arena, fx_sky, 1);
     if (!fx_mesher_finish(&mesher, false, &model->geometry, &dome) || !sky)
         return fx_fail_memory(reader->err);
-    *sky = (fx_sky){model->primitive_count, values->turn};
+    *sky = (fx_sky){model->primitive_count, values->turn, values->tint};
     reader->script->sky = sky;
     return fx_script_add_mesh(reader, "sky", dome) != FX_NONE;
 }

@@ -88,6 +88,8 @@ static void find_log_thickness(const fx_viewpoint *view, const fx_haze *haze,
         thin_with_height(haze, stretch, start_q12, log_q12);
     if (stretch->endless)
         reach_the_sky(&view->air->rays, haze, stretch, start_q12, log_q12);
+    if (haze->billows)
+        fx_add_billows(haze->billows, stretch, log_q12);
 
     const int x = stretch->corner.x, y = stretch->corner.y;
     const int32_t slant = log_slant_q12(view, x, y);
@@ -126,19 +128,6 @@ void fx_weave_veil(const fx_viewpoint *view, const fx_haze *haze, const fx_stret
             v16_store(out->added_q16[c] + i, v16_shl(root, 4) + v16_shr_u(root, 4));
         }
     }
-}
-
-/* The root of a^2 + b^2 within 0.4%: the longest of its shadows on five lines. */
-FX_INLINE v16 v16_hypotenuse(v16 a, v16 b)
-{
-    static const uint16_t lines_q16[4][2] = {
-        {64663, 11402}, {61701, 22457}, {56864, 32830}, {50299, 42206}};
-    v16 longer = v16_max_s(a, b), shorter = v16_min_s(a, b), longest = longer;
-    FX_UNROLL
-    for (int k = 0; k < 4; k++)
-        longest = v16_max_s(longest, v16_mulhi_u(longer, v16_splat(lines_q16[k][0])) +
-                                         v16_mulhi_u(shorter, v16_splat(lines_q16[k][1])));
-    return longest;
 }
 
 void fx_draw_veil(const fx_haze *haze, const fx_veil *veil, int first, uint64_t mask,

@@ -7,6 +7,7 @@
 #include "raster/kernels/rays.h"
 
 #define fx_find_stretch FX_KERNEL(find_stretch)
+#define fx_add_billows FX_KERNEL(add_billows)
 #define fx_weave_veil FX_KERNEL(weave_veil)
 #define fx_draw_veil FX_KERNEL(draw_veil)
 #define fx_veil_block FX_KERNEL(veil_block)
@@ -33,6 +34,9 @@ void fx_find_stretch(const fx_tile *tile, uint32_t block, const uint32_t depths[
                      fx_stretch *out);
 void fx_weave_veil(const fx_viewpoint *view, const fx_haze *haze, const fx_stretch *stretch,
                    fx_veil *out);
+
+/* A step of that, which adds to the logarithm of its thickness. */
+void fx_add_billows(const fx_billows *billows, const fx_stretch *stretch, uint32_t log_q12[64]);
 
 /* The rows of `color` begin at the block's pixel `first`, as does `mask`. */
 void fx_draw_veil(const fx_haze *haze, const fx_veil *veil, int first, uint64_t mask,

@@ -61,7 +61,7 @@ static uint64_t deform_clock(const fx_cluster_vertices *vertices, bool is_deform
 void FX_KERNEL(bin_cluster)(fx_binner *binner, fx_cluster_vertices *vertices)
 {
     const fx_draw *draw = vertices->draw;
-    bool is_deformed = draw->joints || draw->morph_count || draw->frames;
+    bool is_deformed = draw->joints || draw->morph_count || draw->frames || draw->bend;
     if (!is_deformed && is_out_of_sight(binner->view, draw, vertices->cluster))
         return;
     uint64_t start = deform_clock(vertices, is_deformed);

@@ -11,6 +11,7 @@
 #define fx_unpack_basis FX_KERNEL(unpack_basis)
 #define fx_apply_duals FX_KERNEL(apply_duals)
 #define fx_turn_by_duals FX_KERNEL(turn_by_duals)
+#define fx_bend_vertices FX_KERNEL(bend_vertices)
 #define fx_project_vertices FX_KERNEL(project_vertices)
 #define fx_mark_behind_planes FX_KERNEL(mark_behind_planes)
 #define fx_cull_triangles FX_KERNEL(cull_triangles)
@@ -30,6 +31,8 @@ void fx_unpack_positions(fx_cluster_vertices *vertices);
 void fx_unpack_basis(const fx_draw *draw, uint32_t vertex, int part_count, v16 basis[6]);
 void fx_apply_duals(fx_cluster_vertices *vertices);
 void fx_turn_by_duals(const fx_draw *draw, uint32_t vertex, v16 basis[6]);
+
+void fx_bend_vertices(fx_cluster_vertices *vertices); /* in `clip`, as the draw's `bend` says */
 
 typedef struct fx_influence_range {
     const fx_influence *first, *end;

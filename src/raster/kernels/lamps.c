@@ -3,6 +3,7 @@
  * Sixteen bits cannot hold both a candle and a floodlight, so the batch works in block floating
  * point: the scale of its sums, and of the vectors to each lamp, is chosen from a box round its
  * pixels. */
+#include "raster/kernels/effects.h"
 #include "raster/kernels/stencil.h"
 
 /* The sums reach 4^3 at most, unless a lamp is bright across the whole batch. */
@@ -243,7 +244,9 @@ static void add_nearby(const fx_tile *tile, fx_batch *batch, const nearby_lamp *
     fx_lit lit = tile->stencil ? fx_find_lit(tile, batch, lamp) : FX_ALL_LIT;
     if (lit == FX_NONE_LIT)
         return;
-    if (lamp->is_sun && lit == FX_ALL_LIT) {
+    const bool is_shaped =
+        lamp->slide || (batch->draw->stages && batch->draw->stages->shapes_lamps);
+    if (lamp->is_sun && lit == FX_ALL_LIT && !is_shaped) {
         is_shiny ? add_lamp(batch, lamp, true, true) : add_lamp(batch, lamp, true, false);
         return;
     }
@@ -253,7 +256,11 @@ static void add_nearby(const fx_tile *tile, fx_batch *batch, const nearby_lamp *
                   v16_load(batch->strength + i) & v16_load(tile->stencil->lit + i));
     if (lamp->is_spot)
         narrow_to_cone(batch, lamp);
+    if (FX_RARELY(is_shaped))
+        fx_begin_shaped_lamp(batch, lamp);
     is_shiny ? add_lamp(batch, lamp, false, true) : add_lamp(batch, lamp, false, false);
+    if (FX_RARELY(lamp->slide))
+        fx_end_shaped_lamp(tile, batch, lamp);
 }
 
 void fx_sum_lamps(const fx_tile *tile, fx_batch *batch)

@@ -101,6 +101,8 @@ void fx_pose_positions(fx_cluster_vertices *vertices)
         fx_apply_duals(vertices);
         transform_positions(vertices, so_far, false);
     }
+    if (FX_RARELY(draw->bend))
+        fx_bend_vertices(vertices);
 }
 
 /* `basis` is a normal and a tangent. Their length is of no account: they are normalised later. */

@@ -10,7 +10,11 @@
 
 #define fx_set_up_triangle FX_KERNEL(set_up_triangle)
 #define fx_fill_region FX_KERNEL(fill_region)
+#define fx_divert_region FX_KERNEL(divert_region)
 #define fx_fill_region_taps FX_KERNEL(fill_region_taps)
+
+/* A footprint grows a little more slowly than the square of distance: levels for a unit change. */
+#define FX_LEVELS_PER_DEPTH_Q12 9000
 
 /* A quantity at one pixel, and its change there from pixel to pixel, across and down. */
 typedef struct fx_slope {
@@ -52,7 +56,11 @@ void fx_fill_region(fx_tile *tile, const fx_triangle_setup *setup, fx_region *re
 
 /* `uv_q32` is in repeats of the texture. */
 void fx_fill_region_taps(fx_batch *batch, int layer_index, const fx_region *region,
-                         const fx_slope uv_q32[2]);
+                         fx_slope uv_q32[2]);
+
+/* For a draw with effects: scrolls the UVs, and returns true if the layer wants no taps yet. */
+bool fx_divert_region(fx_batch *batch, int layer, const fx_region *region, fx_slope uv_q32[2],
+                      int32_t lod_q8);
 
 /* A linear function of the offsets: two products. */
 typedef struct fx_lane_ramp {

@@ -1,9 +1,6 @@
 /* Chooses the mip level for a whole region, and steps through its texels in 16-bit lanes. */
 #include "raster/kernels/region.h"
 
-/* A footprint grows a little more slowly than the square of distance: levels for a unit change. */
-#define LEVELS_PER_DEPTH_Q12 9000
-
 typedef struct texel_ramp {
     fx_lane_ramp place; /* from the anchor's texel, with `bits` of fraction */
     int bits;
@@ -63,7 +60,7 @@ FX_INLINE bool fill_level(fx_batch *batch, fx_taps *taps, const fx_region *r,
 /* The second level's share in Q12, before it is held to [0, 1]. */
 FX_INLINE fx_slope share_across(const fx_region *r, int32_t lod_q8)
 {
-    const int gain = -(LEVELS_PER_DEPTH_Q12 * FX_BLEND_GAIN_Q8 >> 8);
+    const int gain = -(FX_LEVELS_PER_DEPTH_Q12 * FX_BLEND_GAIN_Q8 >> 8);
     return (fx_slope){((lod_q8 & 255) - FX_BLEND_MARGIN_Q8) * FX_BLEND_GAIN_Q8 >> 4,
                       {r->depth_change_q15[0] * gain >> 15, r->depth_change_q15[1] * gain >> 15}};
 }
@@ -112,13 +109,14 @@ FX_INLINE int32_t footprint_q8(const fx_level *top, const fx_slope uv_q32[2])
     return (fx_log2_q8((uint64_t)longer) >> 1) - 9 * 256;
 }
 
-void fx_fill_region_taps(fx_batch *batch, int layer_index, const fx_region *r,
-                         const fx_slope uv_q32[2])
+void fx_fill_region_taps(fx_batch *batch, int layer_index, const fx_region *r, fx_slope uv_q32[2])
 {
     const fx_layer *layer = &batch->draw->finish->layers[layer_index];
     const fx_texture *texture = layer->texture;
     fx_layer_taps *taps = &batch->taps[layer_index];
     int32_t lod_q8 = footprint_q8(texture->levels, uv_q32) - batch->draw->sharpening_q8;
+    if (FX_RARELY(batch->draw->stages) && fx_divert_region(batch, layer_index, r, uv_q32, lod_q8))
+        return;
     bool is_nearest = lod_q8 > 0 ? layer->nearest_minified : layer->nearest_magnified;
     int32_t chosen =
         fx_clamp(lod_q8 + (layer->blends_levels ? 0 : 128), 0, (texture->level_count - 1) * 256);

@@ -1,5 +1,6 @@
 /* Runs a batch through the stages that its draw needs, and puts the result in the tile. */
 #include "raster/kernels/air.h"
+#include "raster/kernels/effects.h"
 #include "raster/kernels/encode.h"
 #include "raster/kernels/tile_pass.h"
 
@@ -24,6 +25,8 @@ void fx_begin_batches(fx_tile *tile, const fx_draw *draw, fx_batch_job job)
     batch->layer_count = batch->needs_basis ? draw->finish->layer_count
                          : shades           ? fx_is_mapped(draw->finish, FX_CHANNEL_COLOR)
                                             : fx_is_mapped(draw->finish, FX_CHANNEL_ALPHA);
+    if (FX_RARELY(draw->stages))
+        fx_begin_effects(batch);
 }
 
 void fx_centre_batch(fx_tile *tile, int32_t depth)
@@ -166,9 +169,14 @@ static void find_colors(fx_tile *tile)
         scale_texels(tile, batch, batch->draw->finish->unlit_q15);
         return;
     }
-    fx_find_normals(batch);
+    if (!batch->draw->stages)
+        fx_find_normals(batch);
     if (batch->draw->shading == FX_SHADE_NORMAL) {
         color_by_normal(batch);
+        return;
+    }
+    if (FX_RARELY(batch->draw->stages)) {
+        fx_light_surface(tile);
         return;
     }
     int16_t factor_q15[3];
@@ -187,16 +195,26 @@ void fx_finish_batch(fx_tile *tile)
     fx_batch *batch = &tile->batch;
     if (!batch->count)
         return;
-    fx_find_texels(batch);
-    if (batch->needs_depth)
-        fx_find_places(tile, batch); /* while the texels arrive */
-    fx_fetch_texels(batch);
-    if (batch->job == FX_BATCH_ALPHA_TEST || batch->draw->finish->coverage == FX_BLENDED)
+    const bool has_effects = batch->draw->stages != NULL;
+    if (FX_RARELY(has_effects)) {
+        fx_prepare_surface(tile);
+    } else {
+        fx_find_texels(batch);
+        if (batch->needs_depth)
+            fx_find_places(tile, batch); /* while the texels arrive */
+        fx_fetch_texels(batch);
+    }
+    if (batch->job == FX_BATCH_ALPHA_TEST || batch->draw->finish->coverage == FX_BLENDED) {
         find_alpha(batch);
+        if (FX_RARELY(has_effects))
+            fx_cut_holes(tile);
+    }
     if (batch->job == FX_BATCH_ALPHA_TEST) {
         commit_solid_pixels(tile);
     } else {
         find_colors(tile);
+        if (FX_RARELY(has_effects))
+            fx_light_edge(tile);
         if (tile->view->air && batch->draw->finish->coverage == FX_BLENDED)
             fx_veil_batch(tile);
         store_colors(tile);

@@ -1,6 +1,6 @@
 /* Fills a batch from specks. Each lane has a triangle of its own, and fetches its three vertices.
  */
-#include "raster/kernels/tile_pass.h"
+#include "raster/kernels/effects.h"
 
 typedef struct speck_work {
     _Alignas(64)
@@ -138,6 +138,8 @@ static void fill_taps(const speck_work *w, fx_batch *batch, int index, int count
         v32_store(lod + i, v32_shl(v32_load(w->weights_shift + i) - zeros, 8) +
                                v32_shr_u(v32_shl_each(slope, zeros), 23) + bias);
     }
+    if (FX_RARELY(batch->draw->stages) && fx_divert_specks(batch, index, uv, lod, count))
+        return;
     fx_place_taps(&batch->taps[index], layer, bits, (const uint32_t *const[]){uv[0], uv[1]}, lod, 0,
                   count);
 }

@@ -37,10 +37,9 @@ FX_INLINE void filter(const int8_t *top, const int8_t *bottom, const fx_taps *ta
 }
 
 /* Only the channels from `first` to before `end` are kept, and the compiler drops the rest. */
-FX_INLINE void fetch_layer(fx_batch *batch, int index, int channel_count, int first, int end)
+FX_INLINE void fetch_layer(fx_batch *batch, const fx_layer *layer, const fx_layer_taps *taps,
+                           int channel_count, int first, int end)
 {
-    const fx_layer *layer = &batch->draw->finish->layers[index];
-    const fx_layer_taps *taps = &batch->taps[index];
     const int8_t *top = layer->texture->texels;
     const int8_t *bottom = top + (size_t)layer->texture->pitch * channel_count;
     FX_OPAQUE_TO_COMPILER(bottom);
@@ -72,11 +71,11 @@ FX_INLINE void fetch_layer(fx_batch *batch, int index, int channel_count, int fi
 }
 
 /* With no weights, the compiler keeps one load for each lane and a quarter of the shuffling. */
-FX_INLINE void pick_texels(fx_batch *batch, int index, int channel_count)
+FX_INLINE void pick_texels(fx_batch *batch, const fx_layer *layer, const fx_layer_taps *taps,
+                           int channel_count)
 {
-    const fx_layer *layer = &batch->draw->finish->layers[index];
     const int8_t *texels = layer->texture->texels;
-    const uint32_t *offsets = batch->taps[index].level[0].texel;
+    const uint32_t *offsets = taps->level[0].texel;
     const int count = batch->count;
     uint16_t *rows[8];
     FX_UNROLL
@@ -100,23 +99,35 @@ void fx_find_texels(fx_batch *batch)
     }
 }
 
+static void fetch_channels(fx_batch *batch, const fx_layer *layer, const fx_layer_taps *taps)
+{
+    const uint8_t *channels = layer->channels;
+    bool is_wide = layer->texture->texel_shift == 3;
+    if (fx_picks_texels(layer))
+        is_wide ? pick_texels(batch, layer, taps, 8) : pick_texels(batch, layer, taps, 4);
+    else if (batch->job == FX_BATCH_ALPHA_TEST)
+        is_wide ? fetch_layer(batch, layer, taps, 8, 3, 4)
+                : fetch_layer(batch, layer, taps, 4, 3, 4);
+    else if (is_wide)
+        channels[7] == FX_CHANNEL_UNUSED ? fetch_layer(batch, layer, taps, 8, 0, 7)
+                                         : fetch_layer(batch, layer, taps, 8, 0, 8);
+    else
+        channels[3] == FX_CHANNEL_UNUSED ? fetch_layer(batch, layer, taps, 4, 0, 3)
+                                         : fetch_layer(batch, layer, taps, 4, 0, 4);
+}
+
+void fx_fetch_layer(fx_batch *batch, const fx_layer *layer, fx_layer_taps *taps)
+{
+    for (int level = 0; level <= layer->blends_levels; level++)
+        find_offsets(&taps->level[level], layer->texture, batch->count);
+    fetch_channels(batch, layer, taps);
+}
+
 void fx_fetch_texels(fx_batch *batch)
 {
     const fx_finish *finish = batch->draw->finish;
-    for (int l = 0; l < batch->layer_count; l++) {
-        const uint8_t *channels = finish->layers[l].channels;
-        bool is_wide = finish->layers[l].texture->texel_shift == 3;
-        if (fx_picks_texels(&finish->layers[l]))
-            is_wide ? pick_texels(batch, l, 8) : pick_texels(batch, l, 4);
-        else if (batch->job == FX_BATCH_ALPHA_TEST)
-            is_wide ? fetch_layer(batch, l, 8, 3, 4) : fetch_layer(batch, l, 4, 3, 4);
-        else if (is_wide)
-            channels[7] == FX_CHANNEL_UNUSED ? fetch_layer(batch, l, 8, 0, 7)
-                                             : fetch_layer(batch, l, 8, 0, 8);
-        else
-            channels[3] == FX_CHANNEL_UNUSED ? fetch_layer(batch, l, 4, 0, 3)
-                                             : fetch_layer(batch, l, 4, 0, 4);
-    }
+    for (int l = 0; l < batch->layer_count; l++)
+        fetch_channels(batch, &finish->layers[l], &batch->taps[l]);
     if (batch->job == FX_BATCH_SHADE && !fx_is_mapped(finish, FX_CHANNEL_COLOR))
         for (int c = 0; c < 3; c++)
             v16_fill(batch->channel[FX_CHANNEL_COLOR + c], FX_TEXEL_ONE - FX_TEXEL_BIAS,

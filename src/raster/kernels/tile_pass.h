@@ -19,6 +19,7 @@
 #define fx_find_texels FX_KERNEL(find_texels)
 #define fx_light_evenly FX_KERNEL(light_evenly)
 #define fx_fetch_texels FX_KERNEL(fetch_texels)
+#define fx_fetch_layer FX_KERNEL(fetch_layer)
 #define fx_find_normals FX_KERNEL(find_normals)
 #define fx_find_places FX_KERNEL(find_places)
 #define fx_reflect_rays FX_KERNEL(reflect_rays)
@@ -66,6 +67,8 @@ void fx_place_taps(fx_layer_taps *taps, const fx_layer *layer, int uv_bits,
 void fx_finish_batch(fx_tile *tile);
 void fx_find_texels(fx_batch *batch);
 void fx_fetch_texels(fx_batch *batch);
+void fx_fetch_layer(fx_batch *batch, const fx_layer *layer,
+                    fx_layer_taps *taps); /* both, for one */
 void fx_find_normals(fx_batch *batch);
 void fx_find_places(const fx_tile *tile, fx_batch *batch);
 void fx_reflect_rays(fx_batch *batch);
