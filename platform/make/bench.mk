@@ -16,7 +16,13 @@ $(BENCH_SCENES)/done: tests/bench/make_scenes.py $(wildcard data/art/*.py data/t
 	$(call say,SCENES,$(@D)) PATH=/usr/bin:$$PATH PYTHONPATH=data/art python3 $< $(@D) $(SEED)
 	@touch $@
 
-bench: $(BUILD)/bench $(BENCH_SCENES)/done
+bench: $(BUILD)/bench $(BENCH_SCENES)/done $(LAUNCHER)
 	@$< $(ARGS) $(SCENES)
+	@$(BENCH_EFFECTS)
 
-.PHONY: bench
+# make bench-effects [EFFECTS='--count parallax']: only what each effect costs a pixel.
+BENCH_EFFECTS = python3 tests/bench/effects.py $(LAUNCHER) $(BUILD)/bench-scenes/effects $(EFFECTS)
+bench-effects: $(LAUNCHER)
+	@$(BENCH_EFFECTS)
+
+.PHONY: bench bench-effects

@@ -142,7 +142,7 @@ typedef struct fx_clip_ruler {
 
 /* How a draw's vertices move, once they are posed. */
 typedef struct fx_bend {
-    bool sways, is_squashed;
+    bool sways, curves; /* the second: by the square of the height, and not the height itself */
     fx_clip_ruler height_q15, phase[2];
     int32_t push[2][3]; /* four times the furthest that each wave takes a vertex */
     /* What has dissolved casts no shadow, because it is pressed flat against what is left. */

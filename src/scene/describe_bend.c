@@ -37,6 +37,16 @@ static void make_move(clip_space space, const double way[3], double length, int3
         out[k] = fx_round_within(in_view[k] * length * space.scales[k], -INT32_MAX, INT32_MAX);
 }
 
+/* A cut-out and the outline that casts for it have different vertices, so any curve would part them
+ * and the one would shade the other. They lean as a whole, with the wind at their centre. */
+static void stiffen(const fx_box *rest, const double way[3], double per_unit, fx_clip_ruler *phase,
+                    double turns)
+{
+    for (int k = 0; k < 3; k++)
+        turns += way[k] * per_unit * (rest->min[k] + rest->max[k]) / 2;
+    *phase = (fx_clip_ruler){.at = fx_to_phase(turns)};
+}
+
 static void describe_sway(clip_space space, const fx_effect_state *state, const fx_box *rest,
                           fx_bend *bend)
 {
@@ -53,6 +63,10 @@ static void describe_sway(clip_space space, const fx_effect_state *state, const 
     bend->phase[0] = make_ruler(space, wind, -65536 / GUST_METRES, fx_to_phase(turns));
     bend->phase[1] =
         make_ruler(space, askew, 65536 / FLUTTER_METRES, fx_to_phase(FLUTTER_RATE * turns));
+    if (!bend->curves) {
+        stiffen(rest, wind, -1 / GUST_METRES, &bend->phase[0], turns);
+        stiffen(rest, askew, 1 / FLUTTER_METRES, &bend->phase[1], FLUTTER_RATE * turns);
+    }
     make_move(space, wind, 4 * state->sway * (1 - FLUTTER_SHARE), bend->push[0]);
     make_move(space, aside, 4 * state->sway * FLUTTER_SHARE / 1.08, bend->push[1]);
 }
@@ -98,6 +112,7 @@ void fx_describe_bend(const fx_describer *d, const fx_placed_instance *placed,
     if (is_pressed)
         describe_press(space, state, &bounds, bend);
     bounds.min[1] += state->sway, bounds.max[1] -= state->sway;
+    bend->curves = !whole.shape->outline || instance->casts_no_shadow;
     if (state->sway > 0)
         describe_sway(space, state, &bounds, bend);
     draw->bend = bend;

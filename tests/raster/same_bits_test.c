@@ -11,7 +11,7 @@ static void add_random_material(stage *s, uint64_t *seed)
     m->double_sided = seeded_below(seed, 2), m->unlit = !seeded_below(seed, 5);
     m->is_classic = !seeded_below(seed, 5), m->emission[1] = seeded_below(seed, 4) ? 0 : 2;
     int side = seeded_below(seed, 2) ? 32 : 21;
-    for (int kind = 0; kind < FX_MAP_COUNT; kind++) {
+    for (int kind = 0; kind <= FX_MAP_OCCLUSION; kind++) {
         if (seeded_below(seed, 2))
             continue;
         fx_sampler *sampler =

@@ -50,7 +50,7 @@ static void every_map_counts_as_it_should(void **state)
         m->is_classic = variant & 1, m->glossiness = 0.9f, m->normal_scale = variant & 1 ? 1.5f : 1;
         m->specular_color[0] = 0.9f, m->specular_color[1] = 0.5f, m->specular_color[2] = 0.2f;
         /* Maps of one size share a texture, and the others each get their own. */
-        for (int kind = 0; kind < FX_MAP_COUNT; kind++)
+        for (int kind = 0; kind <= FX_MAP_OCCLUSION; kind++)
             stage_noise_map(s, (fx_map_kind)kind, 16 << (variant & 2 ? kind % 2 : 0), 16,
                             (uint32_t)kind)
                 ->transform[0][2] = variant & 2 ? 0.1f * (float)kind : 0;

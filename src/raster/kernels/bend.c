@@ -30,7 +30,7 @@ void fx_bend_vertices(fx_cluster_vertices *vertices)
             clip[k] = v32_load(vertices->clip[k] + i);
         if (bend.sways) {
             v32 height = within_unit(read_at(&bend.height_q15, clip));
-            v32 give = v32_shr_u(v32_mul_short(height, height), 15);
+            v32 give = bend.curves ? v32_shr_u(v32_mul_short(height, height), 15) : height;
             v32 gust = v32_mul(give, wave_q15(read_at(&bend.phase[0], clip)));
             v32 flutter = v32_mul(give, wave_q15(read_at(&bend.phase[1], clip)));
             FX_UNROLL
