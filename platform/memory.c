@@ -12,6 +12,15 @@ void memory_stay_small(void)
 #ifdef M_MMAP_THRESHOLD
     /* Left to itself, glibc raises this to the size of any image that has been freed. */
     mallopt(M_MMAP_THRESHOLD, 64 << 10);
+    /* One heap, so that what one thread frees another can use. No frame allocates. */
+    mallopt(M_ARENA_MAX, 1);
+#endif
+}
+
+void memory_give_back(void)
+{
+#ifdef M_TRIM_THRESHOLD
+    malloc_trim(0);
 #endif
 }
 

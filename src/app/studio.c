@@ -5,6 +5,7 @@
 
 #include "app/builtin.h"
 #include "platform/clock.h"
+#include "platform/memory.h"
 
 /* Until its task is finished, all of this belongs to that thread. */
 typedef struct early_load {
@@ -114,6 +115,8 @@ static void load_early(void *arg)
     early_load *early = arg;
     fx_error err;
     early->scene = load_scene(early->file, &early->asked, false, (fx_jobs){0}, &early->read, &err);
+    builtin_put_away();
+    memory_give_back();
 }
 
 bool studio_load_ahead(studio *s, const char *file)

@@ -5,6 +5,7 @@
 
 #include "app/builtin.h"
 #include "platform/clock.h"
+#include "platform/memory.h"
 
 #define POLL_PERIOD (250 * MILLISECOND)
 
@@ -33,6 +34,7 @@ bool loading_adopt_scene(viewer *v, fx_error *err)
 {
     studio *s = v->studio;
     builtin_put_away();
+    memory_give_back();
     if (s->settings.scene->is_lone_model && !request_has(s->request, "floor"))
         s->settings.shot.look.floor = true;
     settings before = v->live;

@@ -45,10 +45,10 @@ static int help_group(const canvas *c, rect column, const key_group *group)
 static int help_columns(const viewer *v, const canvas *c, rect area, int columns)
 {
     int heights[3] = {0}, tallest = 0, width = (area.width + HELP_GUTTER) / columns;
-    const key_group *extras[] = {&v->mode->keys, v->guide ? &v->guide->keys : NULL};
+    const key_group extras[] = {v->mode->keys, v->guide ? v->guide->keys : (key_group){0}};
     for (int i = -COUNT_OF(extras); i < key_group_count; i++) {
-        const key_group *group = i < 0 ? extras[i + COUNT_OF(extras)] : &key_groups[i];
-        if (!group || !group->count)
+        const key_group *group = i < 0 ? &extras[i + COUNT_OF(extras)] : &key_groups[i];
+        if (!group->count)
             continue;
         int at = 0;
         for (int column = 1; column < columns; column++)
