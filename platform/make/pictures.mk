@@ -19,7 +19,7 @@ poster = $(call still,tour-$(1),$(1) --size 448x252 --time $(2))$(eval gallery: 
 $(call poster,harbour,20)
 $(call poster,ritual,17)
 $(call poster,dunes,9)
-$(call poster,rooms,6)
+$(call poster,rooms,4)
 $(call poster,dancers,8)
 
 .PHONY: pictures gallery
