@@ -6,7 +6,7 @@
 
 #include "fixel.h"
 
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 #define MAX_PATH_BYTES 4096
 
 /* Adds to the string in `text`, as much as fits in `size` bytes. */

@@ -1,7 +1,9 @@
 #!/usr/bin/env bash
 # The real window, on a display of its own, driven through the X server.
 if [[ -z ${FIXEL_TEST_DISPLAY:-} ]]; then
-    FIXEL_TEST_DISPLAY=yes exec xvfb-run -a -s '-screen 0 800x600x24' "$0"
+    # By default the server restarts whenever its last client leaves, which turns away a window
+    # that is just connecting, and repeats a key that a busy machine is slow to release.
+    FIXEL_TEST_DISPLAY=yes exec xvfb-run -a -s '-screen 0 800x600x24 -noreset -r' "$0"
 fi
 source tests/support/check.sh
 

@@ -121,7 +121,7 @@ static fx_metering meter_room(fx_light light, double roof_size)
                           .surface = surface,
                           .world = {{{half, 0, 0, 0}, {0, 1, 0, 5.0 * i}, {0, 0, half, 0}}}};
     }
-    fx_placed_light placed = {light, {0, 4, 0}, {0, -1, 0}};
+    fx_placed_light placed = {light, {0, 4, 0}, {0, -1, 0}, FX_NONE};
     fx_snapshot snapshot = {
         .instance_count = 2, .light_count = 1, .instances = instances, .lights = &placed};
     fx_camera camera = {.eye = {0, 3, 2}, .up = {0, 1, 0}, .fov_degrees = 50};
