@@ -251,7 +251,7 @@ static void copies_are_laid_out_and_share_one_shape(void **state)
 static void a_scatter_fills_its_area_and_keeps_its_places(void **state)
 {
     bench *b = *state;
-    load(b, "[box]\nscatter = 2000\narea = 20 0 10\nclearing = 2\nseed = 7");
+    load(b, "[box]\nscatter = 2000\nscatter_area = 20 0 10\nclearing = 2\nseed = 7");
     int quadrants[4] = {0};
     go_to(b, 0);
     for (int i = 0; i < 2000; i++) {
@@ -262,8 +262,8 @@ static void a_scatter_fills_its_area_and_keeps_its_places(void **state)
     for (int i = 0; i < 4; i++)
         assert_in_range(quadrants[i], 430, 570);
     point kept = place_of(b, 5, 0, 0, 0);
-    load(b,
-         "[box]\n[box]\nscatter = 9\narea = 20 0 10\nclearing = 2\nseed = 7\njitter_scale = 0.5");
+    load(b, "[box]\n[box]\nscatter = 9\nscatter_area = 20 0 10\nclearing = 2\nseed = "
+            "7\njitter_scale = 0.5");
     go_to(b, 0);
     assert_placed(b, 6, kept.at[0], 0, kept.at[2]);
 }

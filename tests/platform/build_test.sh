@@ -43,7 +43,7 @@ a_float_in_one_vector_kernel_is_caught() {
 a_call_to_libm_is_caught() {
     new_tree
     plant src/raster/kernels/shade.c '({ int sqrtf(int); sqrtf(x); })'
-    fails_with 'uses floating point: sqrtf' make check-no-float CFLAGS=-fno-builtin
+    fails_with 'uses floating point: sqrtf' make check-no-float CPPFLAGS=-fno-builtin
 }
 
 an_include_against_the_layers_is_caught() {

@@ -22,7 +22,7 @@ const fx_key_group fx_placement_keys = FX_KEY_GROUP("Placement", fx_place_keys, 
 typedef struct copy_keys {
     int row, grid[3], ring, scatter, seed;
     fx_numbers places;
-    double spacing[3], ring_radius, ring_angle, area[3], clearing;
+    double spacing[3], ring_radius, ring_angle, scatter_area[3], clearing;
     double jitter[3], jitter_rotation[3], jitter_scale, jitter_time;
     double delay, wave, wave_from[3];
 } copy_keys;
@@ -38,8 +38,8 @@ static const fx_key copy_key_list[] = {
         "So many copies round the position, the first towards -Z, all facing the middle."),
     KEY(ring_radius, NUMBER, "1", FX_ANY, "Below 0, they face outwards."),
     KEY(ring_angle, NUMBER, "360", FX_RANGE(0, 360), "Less than 360 is an arc, centred on -Z."),
-    KEY(scatter, INTEGER, "", COUNT, "So many copies at random in `area`."),
-    KEY(area, VECTOR, "10 0 10", FX_NOT_NEGATIVE, "A box centred on the position."),
+    KEY(scatter, INTEGER, "", COUNT, "So many copies at random in `scatter_area`."),
+    KEY(scatter_area, VECTOR, "10 0 10", FX_NOT_NEGATIVE, "A box centred on the position."),
     KEY(clearing, NUMBER, "0", FX_NOT_NEGATIVE, "The radius that a scatter leaves empty."),
     KEY(places, POINTS, "", FX_ANY, "A copy at each of these offsets from the position."),
     KEY(jitter, VECTOR, "0", FX_NOT_NEGATIVE, "Moves each copy by up to this, either way."),
@@ -205,7 +205,8 @@ static bool count_copies(fx_script_reader *reader, const fx_section *section, co
         chosen = names[i];
         *out = (int)counts[i];
     }
-    if (keys->scatter && keys->clearing > 0.45 * fx_max_real(keys->area[0], keys->area[2]))
+    if (keys->scatter &&
+        keys->clearing > 0.45 * fx_max_real(keys->scatter_area[0], keys->scatter_area[2]))
         return fx_section_fail(reader, section, "clearing", "it leaves too little of the area");
     return true;
 }
@@ -218,7 +219,7 @@ static void scatter(const copy_keys *keys, uint32_t seed, double out[3])
     /* At least a tenth of the area is outside the clearing, so this soon ends. */
     for (uint32_t draw = DRAW_SCATTER; draw < 3000; draw += 3) {
         for (uint32_t k = 0; k < 3; k++)
-            out[k] = keys->area[k] / 2 * fx_random_signed(seed, draw + k);
+            out[k] = keys->scatter_area[k] / 2 * fx_random_signed(seed, draw + k);
         if (out[0] * out[0] + out[2] * out[2] >= keys->clearing * keys->clearing)
             return;
     }
