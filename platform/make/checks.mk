@@ -15,8 +15,13 @@ is_plain = $(filter %.c,$*)
 unit_file = $(if $(is_plain),$*,$(basename $*))
 unit_flags = $(FX_CFLAGS) $(CPPFLAGS) $(if $(is_plain),,$(call isa_flags,$(subst .,,$(suffix $*))))
 
+# The intrinsics' headers are slow to read, so the kernels are read as scalar code. The tests'
+# kernels call every operation of asm/, and are read for each instruction set.
+VECTOR_UNITS := $(foreach isa,$(filter-out scalar,$(ISAS)), \
+                  $(addsuffix .$(isa),$(filter $(TEST_KERNEL_SOURCES),$(FILES))))
+
 lint: lint-format lint-layers lint-python lint-shell \
-      $(addprefix tidy/,$(call units,$(filter scalar avx2 neon,$(ISAS))))
+      $(addprefix tidy/,$(call units,scalar) $(VECTOR_UNITS))
 
 lint-format:
 	$(if $(C_FILES),@clang-format --dry-run --Werror $(C_FILES))

@@ -46,7 +46,7 @@ static void find_bright_light(const fx_tile *tile, int first_slot, int count,
 /* A lane takes one row of one block, so sums across are sums of fields. */
 static void sum_cells(const uint16_t *light_q8, int block_count, uint16_t *cells, ptrdiff_t pitch)
 {
-    _Alignas(64) uint16_t halves[2][64];
+    _Alignas(64) uint16_t halves[2][64] = {{0}};
     FX_EACH_V16(i, block_count * 8) {
         v16 pixels[8];
         v16_load_rows(light_q8 + (ptrdiff_t)8 * i, pixels);
