@@ -114,6 +114,15 @@ typedef enum fx_view {
     FX_VIEW_NORMAL,
     FX_VIEW_DEPTH,
     FX_VIEW_STENCIL,
+    FX_VIEW_WIREFRAME,
+    FX_VIEW_TRIANGLES,
+    FX_VIEW_TILES,
+    FX_VIEW_MESH_NORMAL,
+    FX_VIEW_UV,
+    FX_VIEW_MIP,
+    FX_VIEW_SPECULAR,
+    FX_VIEW_OVERDRAW,
+    FX_VIEW_COST,
     FX_VIEW_COUNT,
 } fx_view;
 
@@ -195,6 +204,10 @@ typedef struct fx_shot {
     const fx_bake *bake; /* not NULL: drawn in place of the scene's meshes */
     bool shows_paint;    /* that fx_bake_paint has put on it */
     int crowd;           /* copies of the bake, up to FX_MAX_CROWD; 0 is 1 */
+
+    int step; /* above 0: the frame as it stands after so many steps; see fixel_inspect.h */
+    bool is_seen_from_outside; /* `outside` then shows what the shot's camera sees and culls */
+    fx_camera outside;
 } fx_shot;
 
 /* ---- Scenes */

@@ -14,9 +14,9 @@ PUBLIC := $(BUILD)/public
 PUBLIC_FILES := $(PUBLIC)/libfixel.a $(PUBLIC)/fixel.1 $(if $(CROSS),,$(PUBLIC)/$(SONAME))
 MANUAL := $(wildcard README.md CHANGELOG.md LICENSE) $(shell find docs -type f 2>/dev/null)
 
-# ---- The libraries show the functions that fixel.h declares, and no other symbol.
+# ---- The libraries show the functions that the public headers declare, and no other symbol.
 
-$(PUBLIC)/names: src/fixel.h
+$(PUBLIC)/names: src/fixel_inspect.h src/fixel.h
 	$(call say,NAMES) $(CC) -E -P $< | grep -oE '\bfx_[a-z0-9_]+\(' | tr -d '(' | sort -u >$@
 
 $(PUBLIC)/$(SONAME): $(PUBLIC)/names $(LIB_OBJECTS) $(BUILD)/link-settings
@@ -43,7 +43,7 @@ install: $(PROGRAM) $(PUBLIC_FILES)
 	    "$(DESTDIR)$(INCLUDEDIR)" "$(DESTDIR)$(LIBDIR)/pkgconfig" "$(DESTDIR)$(MANDIR)/man1" \
 	    $(foreach folder,$(sort $(dir $(MANUAL))),"$(DESTDIR)$(DOCDIR)/$(folder)")
 	@install -m 755 $(PROGRAM) "$(DESTDIR)$(BINDIR)"
-	@install -m 644 src/fixel.h "$(DESTDIR)$(INCLUDEDIR)"
+	@install -m 644 src/fixel.h src/fixel_inspect.h "$(DESTDIR)$(INCLUDEDIR)"
 	@install -m 644 $(filter $(PUBLIC)/lib%,$(PUBLIC_FILES)) "$(DESTDIR)$(LIBDIR)"
 	$(if $(CROSS),,@ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libfixel.so")
 	@install -m 644 $(PUBLIC)/fixel.1 "$(DESTDIR)$(MANDIR)/man1"
@@ -57,6 +57,7 @@ install: $(PROGRAM) $(PUBLIC_FILES)
 
 uninstall:
 	rm -f "$(DESTDIR)$(BINDIR)/fixel$(EXE)" "$(DESTDIR)$(INCLUDEDIR)/fixel.h" \
+	    "$(DESTDIR)$(INCLUDEDIR)/fixel_inspect.h" \
 	    "$(DESTDIR)$(MANDIR)/man1/fixel.1" \
 	    $(foreach file,libfixel.a libfixel.so $(SONAME) pkgconfig/fixel.pc,"$(DESTDIR)$(LIBDIR)/$(file)")
 	@for file in $(MANUAL); do rm -f "$(DESTDIR)$(DOCDIR)/$$file"; done

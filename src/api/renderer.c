@@ -1,7 +1,5 @@
 #include "api/renderer.h"
 
-#include "api/scene.h"
-
 const char *fx_stage_name(fx_stage stage)
 {
     static const char *const names[FX_STAGE_COUNT] = {
@@ -31,6 +29,7 @@ void fx_renderer_destroy(fx_renderer *renderer)
         return;
     fx_painter_destroy(renderer->painter);
     fx_arena_free(&renderer->frame);
+    fx_arena_free(&renderer->history);
     free(renderer);
 }
 
@@ -53,22 +52,34 @@ bool fx_renderer_begin(fx_renderer *renderer, const fx_target *target, fx_error 
 {
     fx_arena_reset(&renderer->frame);
     renderer->stats = (fx_stats){0};
+    renderer->steps = NULL;
     if (target->width < 1 || target->height < 1)
         return fx_fail(err, FX_BAD_ARGUMENT, "a picture of %dx%d has no pixels", target->width,
                        target->height);
     return true;
 }
 
+bool fx_renderer_find_moment(fx_renderer *renderer, const fx_scene *scene, const fx_shot *shot,
+                             const fx_target *target, fx_moment *moment, fx_error *err)
+{
+    uint64_t start = fx_renderer_now(renderer);
+    if (!fx_renderer_begin(renderer, target, err) ||
+        !fx_scene_moment(scene, shot, (double)target->width / target->height, &renderer->frame,
+                         moment, err))
+        return false;
+    renderer->stats.nanoseconds[FX_STAGE_SCENE] = fx_renderer_now(renderer) - start;
+    return true;
+}
+
 bool fx_render(fx_renderer *renderer, const fx_scene *scene, const fx_shot *shot,
                const fx_target *target, fx_error *err)
 {
-    uint64_t start = fx_renderer_now(renderer);
     fx_moment moment;
-    if (!fx_renderer_begin(renderer, target, err) ||
-        !fx_scene_moment(scene, shot, (double)target->width / target->height, &renderer->frame,
-                         &moment, err))
+    if (!fx_renderer_find_moment(renderer, scene, shot, target, &moment, err))
         return false;
-    renderer->stats.nanoseconds[FX_STAGE_SCENE] = fx_renderer_now(renderer) - start;
+    if (shot->look.view > FX_VIEW_STENCIL || shot->look.flaws || shot->step ||
+        shot->is_seen_from_outside)
+        return fx_render_inspected(renderer, scene, shot, &moment, target, err);
     return fx_paint(renderer->painter, &moment.snapshot, &moment.camera, &moment.look, target,
                     &renderer->stats, err);
 }

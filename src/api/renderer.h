@@ -2,7 +2,8 @@
 #ifndef FX_API_RENDERER_H
 #define FX_API_RENDERER_H
 
-#include "base/arena.h"
+#include "api/scene.h"
+#include "fixel_inspect.h"
 #include "scene/painter.h"
 
 struct fx_renderer {
@@ -10,10 +11,19 @@ struct fx_renderer {
     fx_clock clock;
     fx_arena frame; /* the pose and the snapshot; reset for each frame */
     fx_stats stats;
+    const fx_steps *steps;
+    fx_arena history; /* of the last pixel that was explained */
 };
 
 /* Starts a frame's arena and figures afresh, and checks the target's size. */
 bool fx_renderer_begin(fx_renderer *renderer, const fx_target *target, fx_error *err);
+
+/* The same, and then builds the shot's moment. */
+bool fx_renderer_find_moment(fx_renderer *renderer, const fx_scene *scene, const fx_shot *shot,
+                             const fx_target *target, fx_moment *moment, fx_error *err);
+
+bool fx_render_inspected(fx_renderer *renderer, const fx_scene *scene, const fx_shot *shot,
+                         const fx_moment *moment, const fx_target *target, fx_error *err);
 
 uint64_t fx_renderer_now(const fx_renderer *renderer); /* 0 without a clock */
 

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "app/viewer/viewer.h"
+#include "app/inspector/inspector.h"
 
 enum { EXIT_OK, EXIT_BAD_INPUT, EXIT_BAD_COMMAND_LINE };
 
@@ -29,6 +29,10 @@ static const command commands[] = {
      OPTIONS_DRAWING | OPTIONS_SEQUENCE | OPTIONS_REPORT | OPTIONS_BENCH, command_bench},
     {"compare", "compare [FILE]", "play a clip by five techniques, side by side", FILE_OPTIONAL,
      OPTIONS_DRAWING | OPTIONS_WINDOW | OPTIONS_REPORT | OPTIONS_COMPARE, command_compare},
+    {"inspect", "inspect [FILE]", "open the window on a frame's insides", FILE_OPTIONAL,
+     OPTIONS_DRAWING | OPTIONS_WINDOW | OPTIONS_PIXEL | OPTIONS_INSPECTOR, command_inspect},
+    {"explain", "explain FILE --pixel X,Y", "how one pixel got its colour", FILE_REQUIRED,
+     OPTIONS_DRAWING | OPTIONS_SEQUENCE | OPTIONS_REPORT | OPTIONS_PIXEL, command_explain},
     {"info", "info FILE", "what a file holds, and what of it is ignored", FILE_REQUIRED,
      OPTIONS_REPORT | OPTIONS_MACHINE, command_info},
     {"scenes", "scenes", "list the built-in scenes", FILE_NONE, 0, command_scenes},
@@ -53,7 +57,7 @@ static void print_help(const command *only)
     puts("\nFILE is a model, a scene file (.ini), or the name of a built-in scene.");
     options_print_help(only ? only->groups | OPTIONS_GENERAL : ~0u);
     if (only && (only->groups & OPTIONS_WINDOW))
-        viewer_print_keys();
+        viewer_print_keys(only->run == command_inspect ? &inspector_mode : NULL);
 }
 
 static void print_version(void)

@@ -12,7 +12,11 @@ bool command_view(const request *r, fx_error *err);
 bool command_render(const request *r, fx_error *err);
 bool command_bench(const request *r, fx_error *err);
 bool command_compare(const request *r, fx_error *err);
+bool command_explain(const request *r, fx_error *err);
+bool command_inspect(const request *r, fx_error *err);
 bool command_info(const request *r, fx_error *err);
 bool command_scenes(const request *r, fx_error *err);
+
+bool check_pixel(const settings *set, fx_error *err); /* that --pixel is within --size */
 
 #endif

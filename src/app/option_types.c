@@ -7,6 +7,7 @@
 #include <strings.h>
 
 #include "app/text.h"
+#include "fixel_inspect.h"
 
 #define EXPECTED(err, ...) fx_fail(err, FX_BAD_ARGUMENT, "expected " __VA_ARGS__)
 
@@ -368,12 +369,89 @@ static void print_morphs(option_value v, char *text, size_t size)
     fx_make_printable(text);
 }
 
+static bool parse_flaw(option_value v, const char *name, fx_error *err)
+{
+    unsigned *flaws = v.field;
+    int flaw;
+    fx_error cause;
+    if (is_word(name, "1995"))
+        *flaws |= FX_CONSOLE_FLAWS;
+    else if (parse_choice((option_value){v.def, v.all, &flaw}, name, &cause))
+        *flaws |= 1u << flaw;
+    else if (!is_word(name, "none"))
+        return fx_fail(err, cause.status, "%s, 1995 or none", cause.message);
+    return true;
+}
+
+static bool parse_flaws(option_value v, const char *text, fx_error *err)
+{
+    *(unsigned *)v.field = 0;
+    do {
+        char name[32] = "";
+        size_t length = strcspn(text, ", ");
+        append(name, sizeof name, "%.*s", (int)length, text);
+        if (length && !parse_flaw(v, name, err))
+            return false;
+        text += length + strspn(text + length, ", ");
+    } while (*text);
+    return true;
+}
+
+static void print_flaws(option_value v, char *text, size_t size)
+{
+    unsigned flaws = *(unsigned *)v.field;
+    if (!flaws || (flaws & FX_CONSOLE_FLAWS) == FX_CONSOLE_FLAWS) {
+        append(text, size, "%s", flaws ? "1995" : "none");
+        flaws &= ~FX_CONSOLE_FLAWS;
+    }
+    for (int flaw = 0; v.def->choice(flaw); flaw++)
+        if (flaws >> flaw & 1)
+            append(text, size, "%s%s", *text ? "," : "", v.def->choice(flaw));
+}
+
+static bool parse_outside(option_value v, const char *text, fx_error *err)
+{
+    fx_shot *shot = v.field;
+    double n[6] = {0};
+    shot->is_seen_from_outside = !is_word(text, "off");
+    if (shot->is_seen_from_outside && read_numbers(text, n, 6) != 6)
+        return EXPECTED(err, "off, or an eye and a target, such as 8,6,9,0,1,0");
+    shot->outside = (fx_camera){.eye = {n[0], n[1], n[2]},
+                                .target = {n[3], n[4], n[5]},
+                                .up = {0, 1, 0},
+                                .fov_degrees = OUTSIDE_FOV};
+    return true;
+}
+
+static void print_outside(option_value v, char *text, size_t size)
+{
+    const fx_shot *shot = v.field;
+    for (int i = 0; shot->is_seen_from_outside && i < 6; i++)
+        append_number(text, size, i < 3 ? shot->outside.eye[i] : shot->outside.target[i - 3],
+                      false);
+    append(text, size, "%s", *text ? "" : "off");
+}
+
+/* Whether it is inside the picture is checked once the size is known. */
+static bool parse_pixel(option_value v, const char *text, fx_error *err)
+{
+    double n[2];
+    if (read_numbers(text, n, 2) != 2 || n[0] != floor(n[0]) || n[1] != floor(n[1]))
+        return EXPECTED(err, "two whole numbers, such as 320,240");
+    *(chosen_pixel *)v.field =
+        (chosen_pixel){true, (int)fmin(fmax(n[0], -1e9), 1e9), (int)fmin(fmax(n[1], -1e9), 1e9)};
+    return true;
+}
+
 static void print_text(option_value v, char *text, size_t size)
 {
     const char *value = *(const char **)v.field;
     append(text, size, "%s", value ? value : "");
 }
 
+const option_type option_flaws = {parse_flaws, print_flaws};
+const option_type option_outside = {parse_outside, print_outside};
+const option_type option_pixel = {parse_pixel, NULL};
 const option_type option_morphs = {parse_morphs, print_morphs};
 const option_type option_switch = {parse_switch, print_switch};
 const option_type option_int = {parse_int, print_int};

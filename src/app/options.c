@@ -4,14 +4,18 @@
 #include <string.h>
 
 #include "app/text.h"
+#include "fixel_inspect.h"
 
-const settings default_settings = {.width = 1280, .height = 720, .fps = 30};
+const settings default_settings = {.width = 1280, .height = 720, .fps = 30, .split_at = 0.5};
 
 const char *view_name(int view)
 {
-    static const char *const names[FX_VIEW_COUNT + 1] = {"lit", "albedo", "normal", "depth",
-                                                         "stencil"};
-    return names[view];
+    return view < FX_VIEW_COUNT ? fx_view_legend((fx_view)view)->name : NULL;
+}
+
+static const char *flaw_name(int flaw)
+{
+    return flaw < FX_FLAW_COUNT ? fx_flaw_get_info((fx_flaw)flaw)->name : NULL;
 }
 
 static const char *tonemap_name(int index)
@@ -102,6 +106,23 @@ const option_def options[] = {
      .help = "or linear R,G,B (default: the background's)", .max = 1e12},
     {"aa", "N", OPTIONS_LOOK, &option_int, LOOK(samples),
      .help = "anti-aliasing, with N samples a pixel; 1 is off", .max = FX_MAX_SAMPLES},
+    {"break", "NAME,...", OPTIONS_LOOK, &option_flaws, LOOK(flaws),
+     .help = "none, 1995, or any of", .choice = flaw_name},
+
+    {"step", "N", OPTIONS_STEP, &option_int, AT(shot.step),
+     .help = "stop the frame after N triangles, shadow sides and draws", .max = INT32_MAX},
+    {"outside", "EYE,TARGET", OPTIONS_STEP, &option_outside, AT(shot),
+     .help = "six numbers: watch the camera's culling from there"},
+    {"pixel", "X,Y", OPTIONS_PIXEL, &option_pixel, AT(pixel),
+     .help = "the pixel to explain; 0,0 is top left"},
+    {"stage", "NAME|N", OPTIONS_INSPECTOR, &option_text, AT(stage),
+     .help = "inspect: the stage of its history to open on"},
+    {"fold", NULL, OPTIONS_INSPECTOR, &option_switch, AT(is_folded),
+     .help = "inspect: start with the page's panels folded away"},
+    {"split", "'NAME=X ...'", OPTIONS_INSPECTOR, &option_text, AT(split),
+     .help = "inspect: other look options for the left, as in 'view=depth'"},
+    {"split-at", "X", OPTIONS_INSPECTOR, &option_double, AT(split_at),
+     .help = "inspect: where the two meet, from 0 to 1", .max = 1},
 
     {"isa", "NAME", OPTIONS_MACHINE, &option_isa, AT(isa),
      .help = "the instruction set (default: the best at hand)"},

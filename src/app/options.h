@@ -6,13 +6,19 @@
 #include "fixel.h"
 
 #define MAX_OPTIONS 96
-#define MAX_OPTION_TEXT 128
+#define MAX_OPTION_TEXT 256
 #define MAX_MORPH_SETTINGS 64
+#define OUTSIDE_FOV 50
 
 typedef struct morph_list {
     int count;
     fx_morph_setting items[MAX_MORPH_SETTINGS];
 } morph_list;
+
+typedef struct chosen_pixel {
+    bool is_chosen;
+    int x, y;
+} chosen_pixel;
 
 typedef struct settings {
     const fx_scene_info *scene; /* NULL until one is loaded */
@@ -29,6 +35,11 @@ typedef struct settings {
     int knobs[FX_KNOB_COUNT];
     morph_list morphs;
     const char *sprites;
+    chosen_pixel pixel;
+    const char *split; /* how the look differs left of the split; NULL: there is none */
+    double split_at;
+    const char *stage;
+    bool is_folded;
     bool in_place, compares, csv, table;
     bool json, stages, checksum, fullscreen, help, version;
 } settings;
@@ -45,9 +56,12 @@ typedef enum option_group {
     OPTIONS_BENCH = 1 << 7,
     OPTIONS_WINDOW = 1 << 8,
     OPTIONS_GENERAL = 1 << 9,
+    OPTIONS_STEP = 1 << 16,
+    OPTIONS_PIXEL = 1 << 17,
+    OPTIONS_INSPECTOR = 1 << 18,
     OPTIONS_ANIMATION = 1 << 20,
     OPTIONS_COMPARE = 1 << 21,
-    OPTIONS_PICTURE = OPTIONS_SHOT | OPTIONS_CAMERA | OPTIONS_LOOK |
+    OPTIONS_PICTURE = OPTIONS_SHOT | OPTIONS_CAMERA | OPTIONS_LOOK | OPTIONS_STEP |
                       OPTIONS_ANIMATION, /* all that decides the bits */
     OPTIONS_DRAWING = OPTIONS_PICTURE | OPTIONS_MACHINE | OPTIONS_OUTPUT,
 } option_group;
@@ -118,6 +132,7 @@ void options_print_help(unsigned groups);
 void list_isas(char *text, size_t size); /* those that this CPU has */
 extern const option_type option_switch, option_int, option_float, option_double, option_point,
     option_choice, option_text, option_hex_color, option_size, option_clip, option_isa,
-    option_ambient, option_strength, option_fog, option_fog_color, option_morphs;
+    option_ambient, option_strength, option_fog, option_fog_color, option_morphs, option_flaws,
+    option_outside, option_pixel;
 
 #endif

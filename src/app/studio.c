@@ -224,6 +224,20 @@ bool studio_draw(studio *s, const fx_shot *shot, const fx_target *picture, fx_er
            fx_fail(err, cause.status, "%s: %s", s->file, cause.message);
 }
 
+const fx_history *studio_explain(studio *s, const fx_shot *shot, const fx_target *picture,
+                                 const chosen_pixel *pixel, fx_error *err)
+{
+    fx_error cause;
+    fx_shot animated = *shot;
+    if (!studio_animate(s, &animated, err))
+        return NULL;
+    const fx_history *history =
+        fx_explain(s->renderer, s->scene, &animated, picture, pixel->x, pixel->y, &cause);
+    if (!history)
+        fx_fail(err, cause.status, "%s: %s", s->file, cause.message);
+    return history;
+}
+
 bool studio_draw_frame(studio *s, int index, const fx_target *picture, fx_error *err)
 {
     fx_shot shot;

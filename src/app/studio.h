@@ -5,6 +5,7 @@
 #include "app/options.h"
 #include "app/sources.h"
 #include "app/text.h"
+#include "fixel_inspect.h"
 #include "platform/files.h"
 #include "platform/threads.h"
 
@@ -40,6 +41,8 @@ void studio_report_warnings(const studio *s);
 /* The shot for frame `index` of the request's sequence, counting from --first-frame. */
 bool studio_shot(const studio *s, int index, fx_shot *out, fx_error *err);
 bool studio_draw(studio *s, const fx_shot *shot, const fx_target *picture, fx_error *err);
+const fx_history *studio_explain(studio *s, const fx_shot *shot, const fx_target *picture,
+                                 const chosen_pixel *pixel, fx_error *err);
 bool studio_draw_frame(studio *s, int index, const fx_target *picture, fx_error *err);
 
 /* Defined in studio_baking.c. */

@@ -78,6 +78,7 @@ typedef struct fx_highlight {
     uint16_t reach_q15, stretch;
     int16_t k_q13[3];
     int squarings;
+    uint32_t power_q8; /* for inspection */
 } fx_highlight;
 
 typedef enum fx_coverage { FX_OPAQUE, FX_MASKED, FX_BLENDED } fx_coverage;

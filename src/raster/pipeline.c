@@ -3,6 +3,7 @@
 #include "base/jobs.h"
 #include "raster/kernels.h"
 #include "raster/opening.h"
+#include "raster/probe.h"
 
 #include <stdlib.h>
 
@@ -221,6 +222,7 @@ static bool bin_views(fx_pipeline *pipeline, const fx_viewpoint *view, fx_view_b
 {
     if (!bin_view(pipeline, view, bins))
         return false;
+    FX_TELL(view, binned, bins);
     bins->children = FX_NEW(&pipeline->frame_memory, fx_view_bins, view->opening_count);
     for (int i = 0; bins->children && i < view->opening_count; i++)
         if (view->openings[i].view && is_opening_seen(pipeline, bins, i) &&
@@ -238,7 +240,8 @@ static bool draw_pass(fx_pipeline *pipeline, const fx_pass *pass)
     if (!bin_views(pipeline, &pass->view, &p.bins))
         return false;
     int count = (p.tiles.right - p.tiles.left) * (p.tiles.bottom - p.tiles.top);
-    fx_parallel_for(&pipeline->jobs, count, run_tile_job, &p);
+    if (!pass->view.probe || !pass->view.probe->skips_tiles)
+        fx_parallel_for(&pipeline->jobs, count, run_tile_job, &p);
     return true;
 }
 

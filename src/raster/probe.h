@@ -31,25 +31,31 @@ typedef struct fx_noted_rows {
 /* What a lamp has just added to the batch's sums. */
 typedef struct fx_lamp_report {
     const fx_lamp *lamp;
-    bool has_rows;           /* `toward` and `strength` are this lamp's */
+    bool is_dark;            /* a shadow covers the whole batch, so no row is this lamp's */
     const int64_t *even_q16; /* not NULL: the batch is lit evenly, and this is its light so far */
 } fx_lamp_report;
 
 typedef struct fx_probe fx_probe;
 
-/* Any member may be NULL. Those that are given a binner or a tile run on any thread. */
+/* Any member but `projected` and `listed` may be NULL. Those that are given a binner or a tile run
+ * on any thread. */
 struct fx_probe {
+    void (*placed)(fx_probe *probe, fx_cluster_vertices *vertices); /* for casters too */
     /* True if it has binned the cluster's triangles itself. */
     bool (*projected)(fx_probe *probe, fx_binner *binner, fx_cluster_vertices *vertices);
     void (*posed)(fx_probe *probe, const fx_cluster_vertices *vertices); /* normals too */
     void (*binned)(fx_probe *probe, const fx_view_bins *bins);
 
-    void (*alpha_tested)(fx_probe *probe, fx_tile *tile);
+    /* A tile's large triangles. Returns how many of the first it has put through a depth test. */
+    int (*listed)(fx_probe *probe, fx_tile *tile, const fx_triangle *const *triangles, int count);
     void (*visible)(fx_probe *probe, fx_tile *tile);
+    void (*filled)(fx_probe *probe, fx_tile *tile);  /* a batch, with what is interpolated */
+    void (*fetched)(fx_probe *probe, fx_tile *tile); /* its texels, and its alpha */
     void (*lit)(fx_probe *probe, const fx_tile *tile, const fx_lamp_report *report);
     void (*colored)(fx_probe *probe, fx_tile *tile); /* the batch, before any fog */
     void (*stored)(fx_probe *probe, fx_tile *tile, const fx_span *span);
     void (*shaded)(fx_probe *probe, fx_tile *tile); /* all that is opaque */
+    void (*opened)(fx_probe *probe, const fx_tile *tile, uint32_t opening);
     void (*finished)(fx_probe *probe, fx_tile *tile);
 
     void (*rows_noted)(fx_probe *probe, const fx_tile *tile, const fx_noted_rows *rows);
@@ -60,9 +66,9 @@ struct fx_probe {
 
     /* Post-processing reports on one pixel, to the probe of the last pass. */
     int pixel[2];
-    void (*developed)(fx_probe *probe, const char *stage, const uint16_t color[3]);
+    void (*developed)(fx_probe *probe, const char *stage, const uint16_t color[3], uint16_t dither);
 
-    const fx_rect *only; /* not NULL: a pass draws just the tiles that touch these pixels */
+    bool skips_tiles; /* its pass is binned, but not drawn */
 };
 
 #define FX_TELL(view, what, ...)                                                                   \

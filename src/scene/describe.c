@@ -139,6 +139,8 @@ bool fx_describe_view(fx_describer *d, fx_viewpoint *view)
 
     *view = (fx_viewpoint){.draws = draws};
     fx_optics_describe(&d->optics, view);
+    if (d->editor)
+        view->probe = d->editor->watch(d->editor, d);
     const uint64_t *sorted = fx_sort_keys(keys, keys + count, (size_t)count, 5);
     for (int i = 0; i < count; i++) {
         const seen_instance *next = &seen[(uint32_t)sorted[i]];

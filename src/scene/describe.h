@@ -11,6 +11,7 @@ typedef struct fx_describer {
     const fx_look *look;
     const fx_snapshot *snapshot;
     fx_arena *arena;
+    struct fx_editor *editor; /* may be NULL */
     double nearest, farthest; /* the z of all that may be seen, once the view is described */
     int level;                /* how many portals it is seen through */
     double entry_z;           /* the least of the last of them */
@@ -18,6 +19,14 @@ typedef struct fx_describer {
     const struct fx_portal *screens[8];
     int64_t child_draws, child_triangles;
 } fx_describer;
+
+/* Stands between describing a frame and drawing it. `watch` gives each view a probe, and `edit` may
+ * then change anything in the frame. They return NULL or false if memory runs out. */
+typedef struct fx_editor fx_editor;
+struct fx_editor {
+    struct fx_probe *(*watch)(fx_editor *editor, const fx_describer *describer);
+    bool (*edit)(fx_editor *editor, fx_frame *frame);
+};
 
 /* Culls and sorts the instances, fits the optics' depth to them, and fills all of `view`. */
 bool fx_describe_view(fx_describer *describer, fx_viewpoint *view);

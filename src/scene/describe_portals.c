@@ -132,7 +132,8 @@ static bool look_through(const branch *b, fx_describer *child)
     exit = (fx_plane){{-exit.normal[0], -exit.normal[1], -exit.normal[2]},
                       -exit.offset / length,
                       b->seen.slack / length};
-    fx_optics_add_plane(&child->optics, &exit);
+    if (!(child->look->flaws >> FX_FLAW_NO_PORTAL_PLANE & 1))
+        fx_optics_add_plane(&child->optics, &exit);
     return true;
 }
 

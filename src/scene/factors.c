@@ -15,6 +15,7 @@ static uint16_t to_q16(double x)
 static fx_highlight fit_highlight(double power)
 {
     fx_highlight h = {.squarings = power < 4 ? 1 : power < 8 ? 2 : 3};
+    h.power_q8 = (uint32_t)(power * 256);
     h.stretch = (uint16_t)(1 / (1 - fx_exp2(-16 / power)));
     h.reach_q15 = (uint16_t)fx_min_real(32767.0 / h.stretch, 32768 * (1 - fx_exp2(-12 / power)));
     const double t[3] = {0.12, 0.5, 1};

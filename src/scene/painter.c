@@ -8,6 +8,7 @@ struct fx_painter {
     fx_pipeline *pipeline;
     fx_clock clock;
     fx_arena frame_memory;
+    fx_editor *editor;
 };
 
 fx_painter *fx_painter_create(const fx_renderer_desc *desc, fx_error *err)
@@ -37,6 +38,11 @@ void fx_painter_destroy(fx_painter *painter)
 fx_isa fx_painter_isa(const fx_painter *painter)
 {
     return fx_pipeline_isa(painter->pipeline);
+}
+
+void fx_painter_set_editor(fx_painter *painter, fx_editor *editor)
+{
+    painter->editor = editor;
 }
 
 static bool check_request(const fx_look *look, const fx_target *target, fx_error *err)
@@ -69,8 +75,11 @@ static bool expose(fx_painter *painter, const fx_snapshot *snapshot, const fx_ca
 {
     uint64_t start = now(painter);
     fx_arena_reset(&painter->frame_memory);
-    fx_describer d = {
-        .camera = camera, .look = look, .snapshot = snapshot, .arena = &painter->frame_memory};
+    fx_describer d = {.camera = camera,
+                      .look = look,
+                      .snapshot = snapshot,
+                      .arena = &painter->frame_memory,
+                      .editor = painter->editor};
     double shift[2];
     fx_exposure_shift(post, shift);
     if (!fx_optics_init(&d.optics, camera, target->width, target->height, shift, err))
@@ -91,6 +100,8 @@ static bool expose(fx_painter *painter, const fx_snapshot *snapshot, const fx_ca
     for (int i = 0; i < pass.view.draw_count; i++)
         stats->triangles +=
             fx_shape_triangle_count(snapshot->instances[pass.view.draws[i].source].shape);
+    if (d.editor && !d.editor->edit(d.editor, &frame))
+        return fx_fail_memory(err);
     stats->nanoseconds[FX_STAGE_SCENE] += now(painter) - start;
     return fx_pipeline_draw(painter->pipeline, &frame, target, stats, err);
 }

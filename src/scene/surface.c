@@ -172,6 +172,7 @@ static void build_surface(builder *b, fx_surface *surface, const fx_material *ma
             add_map(b, surface, recipes, material, (fx_map_kind)kind);
     for (int l = 0; l < surface->finish.layer_count; l++)
         surface->finish.layers[l].texture = texture_for(b, &recipes[l]);
+    surface->name = material->name ? fx_arena_strdup(b->arena, material->name) : NULL;
     surface->mean_roughness = mean_of(b, material, FX_MAP_ROUGHNESS, 1);
     surface->mean_metalness = mean_of(b, material, FX_MAP_ROUGHNESS, 2);
     surface->mean_glossiness = mean_of(b, material, FX_MAP_SPECULAR_COLOR, 3);

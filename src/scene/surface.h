@@ -28,6 +28,7 @@ typedef struct fx_gloss {
 
 struct fx_surface {
     fx_finish finish;
+    const char *name; /* of its material; may be NULL */
     int mapping_count;
     fx_uv_mapping mappings[FX_MAX_UV_SETS];
     bool is_unlit;

@@ -41,6 +41,7 @@ copied_view_matches() {
     eventually awk "END { exit NR != $1 }" out
     local line
     line=$(tail -n 1 out)
+    [[ $line == *' -o '* ]] || line+=' -o view.png'
     eval "\"\$program\" ${line#fixel }"
     cmp view.png "fixel-000$1.png"
 }
@@ -71,6 +72,27 @@ a_damaged_file_is_reported_and_the_window_stays() {
     open_viewer model.glb --size 320x240
     echo nonsense >model.glb
     eventually grep -q 'model.glb: ' err
+    quit_viewer
+}
+
+each_page_of_the_inspector_copies_as_a_command_that_draws_it() {
+    cd "$(mktemp -d -p "$scratch")"
+    open_viewer "$OLDPWD/docs/lessons/table.ini" --size 640x360
+    xdotool key i mousemove --window "$window" 320 220 click 1 key Left j j
+    copied_view_matches 1
+    tail -n 1 out | grep -q -- '^fixel inspect .* --pixel 319,220 --stage 3'
+    xdotool key 2 Down Right Right
+    copied_view_matches 2
+    tail -n 1 out | grep -q -- '--step [0-9][0-9][0-9]'
+    xdotool key 3 y v mousedown 1 mousemove_relative -- -160 0 mouseup 1
+    copied_view_matches 3
+    tail -n 1 out | grep -q -- "--view albedo .*--split-at 0.25 --split 'view=lit'"
+    xdotool key y shift+v 4 9
+    copied_view_matches 4
+    tail -n 1 out | grep -q -- '--break 1995'
+    xdotool key 5 mousedown 1 mousemove_relative 40 10 mouseup 1
+    copied_view_matches 5
+    tail -n 1 out | grep -- --outside | grep -qv -- --eye
     quit_viewer
 }
 
@@ -129,5 +151,6 @@ it_is_small_sleeps_when_paused_and_loads_no_opengl() {
 
 run_cases mouse_keys_and_resizing_reach_the_picture \
     a_damaged_file_is_reported_and_the_window_stays \
+    each_page_of_the_inspector_copies_as_a_command_that_draws_it \
     the_tour_hands_over_its_camera_and_its_menu_changes_the_scene \
     it_is_small_sleeps_when_paused_and_loads_no_opengl

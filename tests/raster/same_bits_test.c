@@ -52,7 +52,7 @@ static stage *random_stage(uint64_t seed)
     stage *s = stage_create(width, 40 + seeded_below(&seed, 80));
     s->camera.ortho_height = seeded_below(&seed, 5) ? 0 : 5;
     s->look.view =
-        seeded_below(&seed, 4) ? FX_VIEW_LIT : (fx_view)seeded_below(&seed, FX_VIEW_COUNT);
+        seeded_below(&seed, 4) ? FX_VIEW_LIT : (fx_view)seeded_below(&seed, FX_VIEW_STENCIL + 1);
     s->look.tonemap = (fx_tonemap)seeded_below(&seed, 2), s->look.ambient[2] = 0.1f;
     s->look.bloom = (float)seeded_below(&seed, 2), s->look.shadows = seeded_below(&seed, 2);
     for (int i = 0; i < 8; i++)

@@ -134,8 +134,7 @@ void act_screenshot(viewer *v, int unused)
 {
     (void)unused;
     char name[32];
-    if (picture_resize(&v->picture, v->live.width, v->live.height, &v->error) &&
-        viewer_draw(v, &v->picture, &v->error) &&
+    if (viewer_draw_to_save(v, &v->error) &&
         picture_save_new(&v->picture, name, sizeof name, &v->error))
         viewer_notify(v, "Saved %s", name);
 }
@@ -149,10 +148,14 @@ void act_copy_command(viewer *v, int unused)
     base.shot = fx_scene_default_shot(v->studio->scene);
     char path[MAX_PATH_BYTES + 2];
     snprintf(path, sizeof path, "%s%s", file[0] == '-' ? "./" : "", file);
-    snprintf(v->clipboard, sizeof v->clipboard, "fixel render");
+    snprintf(v->clipboard, sizeof v->clipboard, "fixel %s",
+             v->mode->command ? v->mode->command : "render");
     append_shell_word(v->clipboard, sizeof v->clipboard, path);
     options_describe(&v->live, &base, v->clipboard, sizeof v->clipboard);
-    append(v->clipboard, sizeof v->clipboard, " -o view.png");
+    if (v->mode->describe)
+        v->mode->describe(v, v->clipboard, sizeof v->clipboard);
+    else
+        append(v->clipboard, sizeof v->clipboard, " -o view.png");
     v->has_new_clipboard = true;
     print_line("%s", v->clipboard);
     fflush(stdout);

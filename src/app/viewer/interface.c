@@ -3,6 +3,8 @@
 
 #include <math.h>
 
+#include "app/inspector/inspector.h"
+
 enum { WIDEST_BAR = 460, WIDEST_ERROR = 400, WIDEST_CAPTION = 340 };
 
 static rect centred(rect room, int width)
@@ -130,6 +132,8 @@ void interface_run(viewer *v)
             v->panel(v, &room);
         if (v->mode->panel && room.width > 0)
             v->mode->panel(v, &room);
+        if (!v->mode->panel && v->live.shot.look.view != FX_VIEW_LIT)
+            show_legend(&v->ui, &room, UI_BOTTOM, NULL, fx_view_legend(v->live.shot.look.view));
         if (v->shows_timing && room.width > 0)
             panel_timing(v, &room);
         rect_cut_bottom(&whole, caption(v, room));

@@ -3,6 +3,8 @@
 
 #include <ctype.h>
 
+#include "app/inspector/inspector.h"
+
 enum { PANEL_HELP, PANEL_SETTINGS, PANEL_SCENES };
 
 static void act_panel(viewer *v, int which)
@@ -86,6 +88,7 @@ static const key_binding panel_keys[] = {
     {'/' | WITH_SHIFT, "", .act = act_panel, PANEL_HELP},
     {'m', "Scenes and clips", .act = act_panel, PANEL_SCENES},
     {'o', "Options", .act = act_panel, PANEL_SETTINGS},
+    {'i', "Inspect the frame", .act = act_inspect},
     {'p', "Frame time by stage", FLIP(shows_timing)},
     {'u', "Hide the interface", FLIP(hides_interface)},
     {.label = "Tab", .help = "Reach the controls"},
@@ -180,9 +183,10 @@ bool keys_label(const key_group *group, int index, char *text, size_t size)
     return true;
 }
 
-void viewer_print_keys(void)
+void viewer_print_keys(const viewer_mode *mode)
 {
-    for (const key_group *group = key_groups; group < key_groups + key_group_count; group++) {
+    for (int g = mode ? -1 : 0; g < key_group_count; g++) {
+        const key_group *group = g < 0 ? &mode->keys : &key_groups[g];
         printf("\n%s keys:\n", group->title);
         char label[64];
         for (int i = 0; i < group->count; i++)

@@ -29,8 +29,7 @@ static bool show(viewer *v, window *w, fx_error *err)
 static bool save(viewer *v, const char *path, const char *why, fx_error *err)
 {
     char new_name[32];
-    bool ok = picture_resize(&v->picture, v->live.width, v->live.height, err) &&
-              viewer_draw(v, &v->picture, err) &&
+    bool ok = viewer_draw_to_save(v, err) &&
               (path ? picture_save(&v->picture, path, OUTPUT_REPLACE, err)
                     : picture_save_new(&v->picture, new_name, sizeof new_name, err));
     if (ok && why)

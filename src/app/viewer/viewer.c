@@ -88,12 +88,14 @@ void viewer_notify(viewer *v, const char *format, ...)
 fx_camera *viewer_take_camera(viewer *v)
 {
     fx_shot *shot = &v->live.shot;
+    v->is_picture_stale = true;
+    if (shot->is_seen_from_outside)
+        return &shot->outside;
     double aspect = (double)v->live.width / v->live.height;
     fx_camera camera = shot->camera;
     shot->has_camera = fx_scene_camera(v->studio->scene, shot, aspect, &camera, &v->error);
     shot->camera = camera;
     camera_take_over(&shot->camera);
-    v->is_picture_stale = true;
     return &shot->camera;
 }
 
@@ -101,6 +103,16 @@ bool viewer_draw(viewer *v, const fx_target *picture, fx_error *err)
 {
     return v->mode->draw ? v->mode->draw(v, picture, err)
                          : studio_draw(v->studio, &v->live.shot, picture, err);
+}
+
+bool viewer_draw_to_save(viewer *v, fx_error *err)
+{
+    bool ok = picture_resize(&v->picture, v->live.width, v->live.height, err) &&
+              viewer_draw(v, &v->picture, err);
+    if (ok && v->mode->annotate)
+        v->mode->annotate(v, &v->picture);
+    v->is_picture_stale = true;
+    return ok;
 }
 
 double viewer_duration(const viewer *v)
@@ -116,7 +128,7 @@ bool viewer_has_motion(const viewer *v)
 }
 
 /* The largest that leaves a roomy interface, or at the user's wish any that leaves 320 by 240. */
-static int interface_scale(viewer *v, const fx_target *screen)
+int viewer_scale(viewer *v, const fx_target *screen)
 {
     int usual = max_int(min_int(screen->width / 480, screen->height / 330), 1);
     int scale =
@@ -127,7 +139,7 @@ static int interface_scale(viewer *v, const fx_target *screen)
 
 static ui_result run_pass(viewer *v, const fx_target *screen, const event *e, bool draws)
 {
-    canvas on = canvas_on(screen, interface_scale(v, screen));
+    canvas on = canvas_on(screen, viewer_scale(v, screen));
     if (!draws)
         on.target.pixels = NULL;
     ui_begin(&v->ui, on, e);

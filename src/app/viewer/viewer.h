@@ -49,6 +49,11 @@ typedef struct viewer_mode {
     bool (*draw)(viewer *v, const fx_target *picture, fx_error *err);
     viewer_panel *panel;
 
+    /* What a saved picture gets over it, and the command line that opens this very view. */
+    void (*annotate)(viewer *v, const fx_target *picture);
+    const char *command;
+    void (*describe)(const viewer *v, char *text, size_t size); /* appends its own options */
+
     bool (*without_window)(studio *s, fx_error *err); /* instead of saving a picture */
 } viewer_mode;
 
@@ -130,7 +135,7 @@ bool viewer_run(const request *r, const viewer_mode *mode, fx_error *err);
 bool viewer_run_guided(const request *r, const viewer_guide *guide, fx_error *err);
 bool viewer_follow(viewer *v, const viewer_guide *guide, fx_error *err); /* once, at most */
 
-void viewer_print_keys(void);
+void viewer_print_keys(const viewer_mode *mode); /* which may be NULL */
 
 /* ---- For keys, panels and modes */
 
@@ -143,6 +148,8 @@ void viewer_open(viewer *v, const char *file);
 
 fx_camera *viewer_take_camera(viewer *v); /* from the scene, if the user did not have it yet */
 bool viewer_draw(viewer *v, const fx_target *picture, fx_error *err); /* at any size */
+bool viewer_draw_to_save(viewer *v, fx_error *err);                   /* into `picture` */
+int viewer_scale(viewer *v, const fx_target *screen); /* pixels to a unit of the interface */
 bool viewer_has_motion(const viewer *v);
 double viewer_duration(const viewer *v); /* of the clip or the scene; 0 if it has none */
 

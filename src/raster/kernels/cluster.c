@@ -71,11 +71,15 @@ void FX_KERNEL(bin_cluster)(fx_binner *binner, fx_cluster_vertices *vertices)
     if (draw->plane_count)
         fx_mark_behind_planes(vertices);
     size_t bytes_before = binner->arena->bytes;
-    fx_cull_triangles(binner, vertices);
+    fx_probe *probe = binner->view->probe;
+    if (!FX_RARELY(probe) || !probe->projected(probe, binner, vertices))
+        fx_cull_triangles(binner, vertices);
     bool is_seen = binner->arena->bytes > bytes_before;
     if (is_seen && draw->posed_bases) {
         start = deform_clock(vertices, is_deformed);
         fx_pose_bases(draw, vertices->cluster);
         vertices->deform_nanoseconds += deform_clock(vertices, is_deformed) - start;
     }
+    if (is_seen)
+        FX_TELL(binner->view, posed, vertices);
 }

@@ -56,8 +56,10 @@ FX_INLINE void sort_triangles(const fx_binner *binner, const fx_cluster_vertices
     const fx_rect scissor = binner->view->scissor;
     const uint32_t mirrored = !is_simple && draw->is_mirrored ? ~0u : 0;
     const uint32_t keeps_backs = !is_simple && draw->finish->double_sided ? ~0u : 0;
-    const uint32_t makes_specks =
-        draw->finish->coverage == FX_OPAQUE && !vertices->cluster->has_long_uvs ? ~0u : 0;
+    const uint32_t makes_specks = draw->finish->coverage == FX_OPAQUE &&
+                                          !vertices->cluster->has_long_uvs && !draw->keeps_triangles
+                                      ? ~0u
+                                      : 0;
     ptrdiff_t counts[SIZE_COUNT + 1] = {0};
     FX_EACH_V32(i, count) {
         fx_triangle_lanes t = fx_gather_triangles(screen, rows, i);

@@ -11,9 +11,11 @@ typedef struct row_work {
     int glow_share_q15;            /* of the one below */
     const uint16_t *dither;
     int width;
+    fx_probe *probe; /* if it watches a pixel of this row */
 } row_work;
 
-FX_INLINE void develop_lanes(const row_work *row, int i, bool glows, fx_tone_mode mode,
+/* Returns the lanes that the tone map spares. */
+FX_INLINE v16 load_with_glow(const row_work *row, int i, bool glows, fx_tone_mode mode,
                              v16 color[3])
 {
     FX_UNROLL
@@ -29,7 +31,24 @@ FX_INLINE void develop_lanes(const row_work *row, int i, bool glows, fx_tone_mod
         color[c] = v16_add_sat_s(
             color[c], above + v16_mul_q15(below - above, v16_splat(row->glow_share_q15)));
     }
+    return is_spared;
+}
+
+FX_INLINE void develop_lanes(const row_work *row, int i, bool glows, fx_tone_mode mode,
+                             v16 color[3])
+{
+    v16 is_spared = load_with_glow(row, i, glows, mode, color);
     v16_tone_map(color, mode, is_spared);
+}
+
+static void tell_stages(const row_work *row, bool glows, fx_tone_mode mode)
+{
+    const int x = row->probe->pixel[0] % FX_TILE;
+    v16 color[3], is_spared = load_with_glow(row, x, glows, mode, color);
+    if (glows)
+        v16_tell_post(row->probe, "bloom", color, row->dither[x]);
+    v16_tone_map(color, mode, is_spared);
+    v16_tell_post(row->probe, "tone map", color, row->dither[x]);
 }
 
 FX_INLINE void develop_row(const row_work *row, bool glows, fx_tone_mode mode, uint32_t *pixels)
@@ -81,6 +100,12 @@ static void add_exposure(const row_work *row, bool glows, fx_tone_mode mode, fx_
                               v32_root(v32_shr_u(sum, fx_lowest_bit(FX_EXPOSURE_WEIGHTS))));
         }
     }
+    if (row->probe && exposure + 1 == count) {
+        const int x = row->probe->pixel[0] % FX_TILE;
+        const v16 mean[3] = {v16_splat(mapped[0][x]), v16_splat(mapped[1][x]),
+                             v16_splat(mapped[2][x])};
+        v16_tell_post(row->probe, "mean of samples", mean, row->dither[x]);
+    }
     FX_EACH_V16(i, exposure + 1 < count ? 0 : row->width) {
         const v16 color[3] = {v16_load(mapped[0] + i), v16_load(mapped[1] + i),
                               v16_load(mapped[2] + i)};
@@ -98,6 +123,7 @@ void FX_KERNEL(develop_tile)(const fx_frame *frame, const fx_film *film, int ind
     const bool is_last = film->post->exposure + 1 >= film->post->exposure_count;
     fx_glow_rows glow;
     const bool glows = film->glows && fx_widen_glow(film->glow, left, top, &glow);
+    fx_probe *probe = fx_post_probe(frame, left, top);
     row_work row = {.film = film, .width = fx_min(target->width - left, FX_TILE)};
     for (int y = 0; y < fx_min(target->height - top, FX_TILE); y++) {
         for (int c = 0; c < 3; c++) {
@@ -106,6 +132,9 @@ void FX_KERNEL(develop_tile)(const fx_frame *frame, const fx_film *film, int ind
         }
         row.glow_share_q15 = (y + 2) % FX_GLOW_CELL * 8192 + 4096;
         row.dither = film->row_dither[y % 4];
+        row.probe = probe && probe->pixel[1] == top + y ? probe : NULL;
+        if (row.probe)
+            tell_stages(&row, glows, mode);
         _Alignas(64) uint32_t spare[FX_TILE];
         uint32_t *out = target->pixels + (ptrdiff_t)(top + y) * target->pitch + left;
         uint32_t *pixels = row.width % V16_LANES ? spare : out;

@@ -2,8 +2,8 @@
 #ifndef FX_RASTER_KERNELS_GEOMETRY_PASS_H
 #define FX_RASTER_KERNELS_GEOMETRY_PASS_H
 
-#include "raster/bins.h"
 #include "raster/kernels/lanes.h"
+#include "raster/probe.h"
 
 #define fx_pose_positions FX_KERNEL(pose_positions)
 #define fx_pose_bases FX_KERNEL(pose_bases)

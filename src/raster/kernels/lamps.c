@@ -235,7 +235,8 @@ static void clear_sums(fx_batch *batch)
     batch->has_sums = true;
 }
 
-static void add_nearby(const fx_tile *tile, fx_batch *batch, const nearby_lamp *nearby)
+/* Returns false if a shadow covers the whole batch. */
+static bool light_by(const fx_tile *tile, fx_batch *batch, const nearby_lamp *nearby)
 {
     const fx_lamp *lamp = nearby->lamp;
     bool is_shiny = batch->draw->finish->is_shiny;
@@ -243,12 +244,12 @@ static void add_nearby(const fx_tile *tile, fx_batch *batch, const nearby_lamp *
         clear_sums(batch);
     fx_lit lit = tile->stencil ? fx_find_lit(tile, batch, lamp) : FX_ALL_LIT;
     if (lit == FX_NONE_LIT)
-        return;
+        return false;
     const bool is_shaped =
         lamp->slide || (batch->draw->stages && batch->draw->stages->shapes_lamps);
     if (lamp->is_sun && lit == FX_ALL_LIT && !is_shaped) {
         is_shiny ? add_lamp(batch, lamp, true, true) : add_lamp(batch, lamp, true, false);
-        return;
+        return true;
     }
     lamp->is_sun ? aim_at_sun(batch, lamp) : aim_at_point(batch, nearby);
     FX_EACH_V16(i, lit == FX_SOME_LIT ? batch->count : 0)
@@ -261,6 +262,13 @@ static void add_nearby(const fx_tile *tile, fx_batch *batch, const nearby_lamp *
     is_shiny ? add_lamp(batch, lamp, false, true) : add_lamp(batch, lamp, false, false);
     if (FX_RARELY(lamp->slide))
         fx_end_shaped_lamp(tile, batch, lamp);
+    return true;
+}
+
+static void add_nearby(const fx_tile *tile, fx_batch *batch, const nearby_lamp *nearby)
+{
+    bool is_dark = !light_by(tile, batch, nearby);
+    FX_TELL(tile->view, lit, tile, &(fx_lamp_report){nearby->lamp, is_dark, NULL});
 }
 
 void fx_sum_lamps(const fx_tile *tile, fx_batch *batch)
@@ -318,6 +326,7 @@ bool fx_light_evenly(const fx_tile *tile, const fx_batch *batch, int16_t factor_
             light_q16[c] +=
                 ((int64_t)fx_max(facing_q29, 0) * sun->strength_q16 >> 29) * sun->color_q16[c] >>
                 16;
+        FX_TELL(view, lit, tile, &(fx_lamp_report){sun, false, light_q16});
     }
     for (int c = 0; c < 3; c++) {
 

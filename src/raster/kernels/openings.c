@@ -138,6 +138,7 @@ static void run_child(fx_tile *tile, const fx_seen_opening *seen, fx_pixel_set *
         tile->view = parent->view;
     }
     tint(tile, opening, &seen->pixels);
+    FX_TELL(tile->view, opened, tile, seen->number);
 }
 
 /* The child may write any pixel, so those of the parent that it must not are put back. */

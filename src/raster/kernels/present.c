@@ -112,6 +112,18 @@ static void store_on_film(const fx_tile *tile, bool is_bright)
     }
 }
 
+static void tell_tone_map(const fx_tile *tile, fx_probe *probe, fx_tone_mode mode)
+{
+    const int x = probe->pixel[0] % FX_TILE, y = probe->pixel[1] % FX_TILE;
+    const int slot = y / 8 * 512 + x / 8 * 64 + y % 8 * 8 + x % 8;
+    v16 color[3];
+    for (int c = 0; c < 3; c++)
+        color[c] = v16_splat(tile->color[c][slot]);
+    v16 is_spared = v16_take_spared(color, mode);
+    v16_tone_map(color, mode, is_spared);
+    v16_tell_post(probe, "tone map", color, tile->film->block_dither[slot % 64]);
+}
+
 void fx_present_tile(fx_tile *tile)
 {
     if (tile->pass->image) {
@@ -122,6 +134,9 @@ void fx_present_tile(fx_tile *tile)
     bool is_bright = tile->frame->post.glow_level_count && fx_gather_glow(tile, tile->film->glow);
     if (mode == FX_TONE_CURVE_UNLESS_SPARED)
         spare_background(tile);
+    fx_probe *probe = fx_post_probe(tile->frame, tile->left, tile->top);
+    if (probe && !tile->film->tiles)
+        tell_tone_map(tile, probe, mode);
     if (tile->film->tiles)
         store_on_film(tile, is_bright);
     else if (mode == FX_TONE_CLAMP)

@@ -69,4 +69,5 @@ void fx_project_vertices(const fx_viewpoint *view, fx_cluster_vertices *vertices
     vertices->are_within_scissor = true;
     for (int first = 0; first < count; first += STRIDE)
         project_some(view, vertices, first, fx_min(count - first, STRIDE));
+    FX_TELL(view, placed, vertices);
 }

@@ -161,7 +161,7 @@ void fx_fill_region(fx_tile *tile, const fx_triangle_setup *s, fx_region *r)
     fill_offsets(batch, r);
     if (batch->needs_depth)
         fill_nearness(tile, batch, s->triangle, r);
-    if (!s->is_faceted || draw->geometry->colors_q14)
+    if (!s->is_faceted || draw->geometry->colors_q14 || tile->view->probe)
         fill_weights(batch, r, weights);
     if (draw->geometry->colors_q14)
         fill_attribute(batch, r, batch->vertex_color_q14, &s->color, 0, 4);

@@ -90,6 +90,7 @@ FX_INLINE bool fx_begin_scan(fx_scan *scan, const fx_tile *tile, const fx_triang
     FX_UNROLL
     for (int k = 0; k < 3; k++) {
         fx_edge_function edge = fx_edge_at(t->x, t->y, k, tile->left, top);
+        edge.value -= tile->view->flaws >> FX_FLAW_NO_FILL_RULE & 1;
         scan->edge[k] = fx_make_ramp((uint32_t)edge.dx, (uint32_t)edge.dy);
         /* A tile changes the value by under 2^29, so holding it to 2^30 keeps every sign. */
         value[k] = v32_shl(scan->edge[k].first, 3) + (uint32_t)fx_limit64(fx_edge_test(edge), 30);

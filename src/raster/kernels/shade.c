@@ -20,7 +20,7 @@ void fx_begin_batches(fx_tile *tile, const fx_draw *draw, fx_batch_job job)
     batch->needs_basis = shades && draw->shading != FX_SHADE_UNLIT;
     batch->needs_depth = shades && needs_places(tile->view, draw);
     batch->capacity = batch->needs_depth ? FX_LIT_BATCH : FX_BATCH;
-    bool must_spread = !shades || draw->finish->coverage == FX_BLENDED;
+    bool must_spread = !shades || draw->finish->coverage == FX_BLENDED || draw->keeps_triangles;
     batch->least_spread_eighths = must_spread ? 0 : batch->needs_depth ? 7 : 5;
     batch->layer_count = batch->needs_basis ? draw->finish->layer_count
                          : shades           ? fx_is_mapped(draw->finish, FX_CHANNEL_COLOR)
@@ -148,17 +148,28 @@ FX_INLINE void store_packed(fx_tile *tile, const fx_span *span)
     }
 }
 
-static void store_colors(fx_tile *tile)
+static void store_colors(fx_tile *tile, const fx_span *span, int count)
 {
     const fx_batch *batch = &tile->batch;
     const bool blends = batch->draw->finish->coverage == FX_BLENDED;
-    for (const fx_span *span = batch->spans, *end = span + batch->span_count; span < end; span++) {
+    for (const fx_span *end = span + count; span < end; span++) {
         if (span->mask == FX_WHOLE_BLOCK)
             blends ? store_spread(tile, span, true, true) : store_spread(tile, span, false, true);
         else if (span->mask)
             blends ? store_spread(tile, span, true, false) : store_spread(tile, span, false, false);
         else
             store_packed(tile, span);
+    }
+}
+
+/* A probe hears of each span, since several may be blended into one pixel. */
+static void store_batch(fx_tile *tile)
+{
+    const fx_batch *batch = &tile->batch;
+    const int step = FX_RARELY(tile->view->probe) ? 1 : batch->span_count;
+    for (int i = 0; i < batch->span_count; i += step) {
+        store_colors(tile, &batch->spans[i], step);
+        FX_TELL(tile->view, stored, tile, &batch->spans[i]);
     }
 }
 
@@ -195,6 +206,7 @@ void fx_finish_batch(fx_tile *tile)
     fx_batch *batch = &tile->batch;
     if (!batch->count)
         return;
+    FX_TELL(tile->view, filled, tile);
     const bool has_effects = batch->draw->stages != NULL;
     if (FX_RARELY(has_effects)) {
         fx_prepare_surface(tile);
@@ -209,15 +221,19 @@ void fx_finish_batch(fx_tile *tile)
         if (FX_RARELY(has_effects))
             fx_cut_holes(tile);
     }
+    FX_TELL(tile->view, fetched, tile);
     if (batch->job == FX_BATCH_ALPHA_TEST) {
         commit_solid_pixels(tile);
     } else {
         find_colors(tile);
+        FX_TELL(tile->view, colored, tile);
         if (FX_RARELY(has_effects))
             fx_light_edge(tile);
-        if (tile->view->air && batch->draw->finish->coverage == FX_BLENDED)
+        if (tile->view->air && batch->draw->finish->coverage == FX_BLENDED) {
             fx_veil_batch(tile);
-        store_colors(tile);
+            fx_note_batch(tile, "fog");
+        }
+        store_batch(tile);
     }
     batch->count = batch->span_count = 0;
 }

@@ -165,11 +165,15 @@ static triangle_list find_visible(fx_tile *tile, fx_nest *nest)
     if (nest->stencil)
         fx_close_outside(tile, nest->stencil);
     triangle_list list = take_items(tile);
+    fx_probe *probe = tile->view->probe;
+    if (FX_RARELY(probe))
+        list.first += probe->listed(probe, tile, list.first, (int)(list.end - list.first));
     while (starts_with(list, FX_OPAQUE))
         fx_rasterize_opaque(tile, *list.first++);
     while (starts_with(list, FX_MASKED))
         batch_untested(tile, take_draw(&list), FX_BATCH_ALPHA_TEST);
     fx_drop_hidden_patches(tile);
+    FX_TELL(tile->view, visible, tile);
     if (nest->stencil || tile->view->opening_count)
         fx_take_openings(tile, nest);
     fx_tile_lap(tile, FX_STAGE_VISIBILITY);
@@ -189,19 +193,25 @@ void fx_draw_view(fx_tile *tile, const fx_pixel_set *stencil)
         fx_show_depth(tile);
     else
         shade_visible(tile);
+    FX_TELL(tile->view, shaded, tile);
     if (nest.depth) {
         fx_tile_lap(tile, FX_STAGE_SHADING);
         fx_draw_children(tile, &nest);
     }
-    if (tile->view->air)
+    if (tile->view->air) {
         fx_veil_tile(tile);
+        fx_note_tile(tile, "fog");
+    }
     fx_tile_lap(tile, FX_STAGE_SHADING);
 
     if (!tile->frame->shows_depth)
         blend_from_behind(tile, list);
     fx_tile_lap(tile, FX_STAGE_BLENDING);
-    if (tile->view->shadows && nest.has_own_pixels)
+    if (tile->view->shadows && nest.has_own_pixels) {
         fx_show_shadows(tile);
+        fx_note_tile(tile, "shadow overlay");
+    }
+    FX_TELL(tile->view, finished, tile);
     if (nest.bare)
         fx_pass_on_bareness(tile, &nest);
 }

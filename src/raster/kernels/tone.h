@@ -7,8 +7,8 @@
 #ifndef FX_RASTER_KERNELS_TONE_H
 #define FX_RASTER_KERNELS_TONE_H
 
-#include "raster/finish.h"
 #include "raster/kernels/lanes.h"
+#include "raster/probe.h"
 
 enum {
     FX_TONE_KNEE = FX_WHITE * 85 / 100,
@@ -93,6 +93,26 @@ FX_INLINE v16 v16_take_spared(v16 color[3], fx_tone_mode mode)
     v16 is_spared = v16_shr_s(color[0], 15);
     color[0] &= FX_TONE_SPARED - 1;
     return is_spared;
+}
+
+/* The probe that watches a pixel of this tile, if any does. */
+FX_INLINE fx_probe *fx_post_probe(const fx_frame *frame, int left, int top)
+{
+    fx_probe *probe = frame->passes[frame->pass_count - 1].view.probe;
+    return FX_RARELY(probe) && probe->developed && (probe->pixel[0] & -FX_TILE) == left &&
+                   (probe->pixel[1] & -FX_TILE) == top
+               ? probe
+               : NULL;
+}
+
+/* Tells it of the first lane. */
+FX_INLINE void v16_tell_post(fx_probe *probe, const char *stage, const v16 color[3], int dither)
+{
+    uint16_t lanes[3][V16_LANES];
+    for (int c = 0; c < 3; c++)
+        v16_store(lanes[c], color[c]);
+    probe->developed(probe, stage, (const uint16_t[]){lanes[0][0], lanes[1][0], lanes[2][0]},
+                     (uint16_t)dither);
 }
 
 /* A tone-mapped channel is 16 times its level, and the dither is below 16. */

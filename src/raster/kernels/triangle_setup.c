@@ -15,10 +15,11 @@ FX_INLINE void set_up_planes(fx_triangle_setup *s, const fx_tile *tile)
     int most_bits = dropped ? 59 : 50;
     int depth_bits = fx_bit_length((uint32_t)(t->depth[0] | t->depth[1] | t->depth[2] | 1));
     int depth_shift = fx_max(area_bits - dropped + depth_bits - most_bits, 0);
+    const bool divides = tile->view->focal_q8 && !(tile->view->flaws >> FX_FLAW_AFFINE & 1);
     uint64_t sum[3] = {0};
     FX_UNROLL
     for (int k = 0; k < 3; k++) {
-        uint64_t depth = (uint64_t)(tile->view->focal_q8 ? t->depth[k] >> depth_shift | 1 : 1);
+        uint64_t depth = (uint64_t)(divides ? t->depth[k] >> depth_shift | 1 : 1);
         const uint64_t plane[3] = {(uint64_t)(edges[k].value >> dropped) * depth,
                                    (uint64_t)(int64_t)edges[k].dx * (depth << (8 - dropped)),
                                    (uint64_t)(int64_t)edges[k].dy * (depth << (8 - dropped))};
