@@ -12,6 +12,7 @@ still = $(eval $(call picture,$(1),render $(2) --aa 16))
 $(eval $(call picture,techniques,compare))
 $(call still,particles,data/examples/particles.ini --size 400x250 --time 3.3)
 $(call still,lightning,data/examples/lightning.ini --size 400x250 --time 3.3)
+$(call still,terrain,data/examples/terrain.ini --size 400x250)
 
 # `make gallery` draws just the README's: $(call poster,SCENE,SECONDS)
 poster = $(call still,tour-$(1),$(1) --size 448x252 --time $(2))$(eval gallery: picture/tour-$(1))

@@ -81,3 +81,10 @@ bool sources_poll(sources *list)
     }
     return has_changed && is_still;
 }
+
+void sources_accept(sources *list, const char *path)
+{
+    for (source *s = list->first; s; s = s->next)
+        if (!path || strcmp(s->path, path) == 0)
+            s->stamp_when_read = file_stamp(s->path);
+}

@@ -18,4 +18,7 @@ void sources_clear(sources *list);
  * call: a file that is being saved is not worth loading. */
 bool sources_poll(sources *list);
 
+/* Takes a file as it is now for what was read; with NULL, all of them. */
+void sources_accept(sources *list, const char *path);
+
 #endif

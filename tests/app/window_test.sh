@@ -131,6 +131,54 @@ choose_second_scene() {
     ! has_title harbour
 }
 
+is_saved_anew() {
+    [[ -f hill.terrain.png && $(stat -c %i hill.terrain.png) != "$1" ]]
+}
+
+# Saves, and keeps a copy under this name.
+save_terrain_as() {
+    local old
+    old=$(stat -c %i hill.terrain.png 2>/dev/null || echo none)
+    xdotool key ctrl+s
+    eventually is_saved_anew "$old"
+    cp hill.terrain.png "$1"
+}
+
+# dab_at X Y LINES: copying the view prints a line, which shows that the click has been taken.
+dab_at() {
+    xdotool mousemove --window "$window" "$1" "$2" click 1 key c
+    eventually awk "END { exit NR != $3 }" out
+}
+
+terrain_is_sculpted_undone_saved_and_reloaded() {
+    cd "$(mktemp -d -p "$scratch")"
+    printf '[scene]\nversion = 1\n[terrain]\nchunks = 3\n' >hill.ini
+    open_viewer hill.ini --size 480x240
+    xdotool key k
+    save_terrain_as untouched.png
+    dab_at 230 125 1
+    save_terrain_as one.png
+    fails_with differ cmp untouched.png one.png
+    dab_at 250 115 2
+    save_terrain_as two.png
+    fails_with differ cmp one.png two.png
+    xdotool key ctrl+z
+    save_terrain_as undone.png
+    cmp one.png undone.png
+    quit_viewer
+
+    open_viewer hill.ini --size 480x240
+    xdotool key k
+    save_terrain_as reloaded.png
+    cmp one.png reloaded.png
+    dab_at 250 115 1
+    xdotool key ctrl+q c
+    eventually awk "END { exit NR != 2 }" out
+    xdotool key s
+    wait "$viewer"
+    fails_with differ cmp one.png hill.terrain.png
+}
+
 # Whether the window's thread goes a while without being woken.
 is_asleep() {
     local before
@@ -153,4 +201,5 @@ run_cases mouse_keys_and_resizing_reach_the_picture \
     a_damaged_file_is_reported_and_the_window_stays \
     each_page_of_the_inspector_copies_as_a_command_that_draws_it \
     the_tour_hands_over_its_camera_and_its_menu_changes_the_scene \
+    terrain_is_sculpted_undone_saved_and_reloaded \
     it_is_small_sleeps_when_paused_and_loads_no_opengl

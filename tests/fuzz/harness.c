@@ -38,7 +38,11 @@ void load_and_draw(const char *name, fx_bytes input)
     memory_disk disk = {.files = {{name, input},
                                   {"sample.glb", buffer_bytes(&glb)},
                                   {"sample.bin", buffer_bytes(&binary)},
-                                  {"sample.png", sample_png(&binary)}}};
+                                  {"sample.png", sample_png(&binary)},
+                                  {"land.ini", text_bytes("[scene]\nversion = 1\n[terrain]\n"
+                                                          "chunks = 2\nheightmap = input.png\n")}}};
+    if (strcmp(name, "input.png") == 0)
+        name = "land.ini";
     fx_error err = {0};
     fx_scene *scene =
         fx_scene_load(&(fx_scene_desc){.path = name, .files = memory_files(&disk)}, &err);

@@ -215,6 +215,26 @@ static bool count_bytes(void *total, const void *data, size_t size)
     return true;
 }
 
+static uint64_t sculpt(memory_disk *disk, fx_error *err)
+{
+    fx_scene *scene =
+        fx_scene_load(&(fx_scene_desc){.path = "a.ini", .files = memory_files(disk)}, err);
+    fx_terrain *terrain = scene ? fx_scene_terrain(scene) : NULL;
+    uint64_t total = 0;
+    bool ok = terrain && fx_terrain_dab(terrain, &(fx_dab){.radius = 3, .amount = 1}, err) &&
+              fx_terrain_write(terrain, (fx_sink){count_bytes, &total}, err);
+    fx_scene_destroy(scene);
+    return ok ? total : 0;
+}
+
+static void sculpting_fails_cleanly(void **state)
+{
+    (void)state;
+    memory_disk disk = {
+        .files = {{"a.ini", text_bytes("[scene]\nversion = 1\n[terrain]\nchunks = 1\n")}}};
+    fail_each_allocation(sculpt, &disk);
+}
+
 static uint64_t write_png(memory_disk *disk, fx_error *err)
 {
     (void)disk;
@@ -285,6 +305,7 @@ int main(void)
 #ifdef FX_ASSIMP_LIBRARY
         cmocka_unit_test(an_obj_fails_cleanly),
 #endif
+        cmocka_unit_test(sculpting_fails_cleanly),
         cmocka_unit_test(writing_a_png_fails_cleanly),
         cmocka_unit_test(loading_baking_and_playing_fail_cleanly),
     };

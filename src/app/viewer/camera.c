@@ -55,6 +55,21 @@ bool camera_project(const fx_camera *c, const double point[3], double width, dou
     return ahead > 0;
 }
 
+void camera_ray(const fx_camera *c, double x, double y, double width, double height, double from[3],
+                double direction[3])
+{
+    sight s = sight_of(c);
+    const double ahead[3] = {cos(s.pitch) * sin(s.yaw), sin(s.pitch), -cos(s.pitch) * cos(s.yaw)};
+    const double right[3] = {cos(s.yaw), 0, sin(s.yaw)};
+    const double up[3] = {-sin(s.pitch) * sin(s.yaw), cos(s.pitch), sin(s.pitch) * cos(s.yaw)};
+    double spread = c->ortho_height > 0 ? 0 : 2 * tan(c->fov_degrees * PI / 360);
+    for (int i = 0; i < 3; i++) {
+        double aside = ((x - width / 2) * right[i] + (height / 2 - y) * up[i]) / height;
+        from[i] = c->eye[i] + aside * c->ortho_height;
+        direction[i] = ahead[i] + aside * spread;
+    }
+}
+
 void camera_take_over(fx_camera *c)
 {
     memcpy(c->up, (double[]){0, 1, 0}, sizeof c->up);

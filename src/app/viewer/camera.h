@@ -27,6 +27,10 @@ void camera_fly(fx_camera *c, double right, double up, double forward);
 bool camera_project(const fx_camera *c, const double point[3], double width, double height,
                     double out[2]);
 
+/* The other way: the ray that shows at (x, y). */
+void camera_ray(const fx_camera *c, double x, double y, double width, double height, double from[3],
+                double direction[3]);
+
 double camera_reach(const fx_camera *c); /* from eye to target */
 
 #endif

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "app/inspector/inspector.h"
+#include "app/sculpt/sculpt.h"
 
 enum { WIDEST_BAR = 460, WIDEST_ERROR = 400, WIDEST_CAPTION = 340 };
 
@@ -124,6 +125,10 @@ void interface_run(viewer *v)
     rect room = rect_inset(v->ui.canvas.clip, UI_MARGIN, UI_MARGIN);
     if (v->error.status != FX_OK)
         error_banner(v, &room);
+    if (v->saving.is_asking) {
+        panel_unsaved(v, &room);
+        return;
+    }
     if (!v->hides_interface && !v->is_guided)
         bar(v, &room);
     rect whole = room;

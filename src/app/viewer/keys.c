@@ -4,6 +4,7 @@
 #include <ctype.h>
 
 #include "app/inspector/inspector.h"
+#include "app/sculpt/sculpt.h"
 
 enum { PANEL_HELP, PANEL_SETTINGS, PANEL_SCENES };
 
@@ -90,6 +91,7 @@ static const key_binding panel_keys[] = {
     {'o', "Options", .act = act_panel, PANEL_SETTINGS},
     {'i', "Inspect the frame", .act = act_inspect},
     {'p', "Frame time by stage", FLIP(shows_timing)},
+    {'k', "Sculpt the terrain", .act = act_sculpt},
     {'u', "Hide the interface", FLIP(hides_interface)},
     {.label = "Tab", .help = "Reach the controls"},
     {KEY_ESCAPE, "Close", .act = act_back},

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "app/builtin.h"
+#include "app/sculpt/sculpt.h"
 #include "platform/clock.h"
 #include "platform/memory.h"
 
@@ -35,6 +36,7 @@ bool loading_adopt_scene(viewer *v, fx_error *err)
     studio *s = v->studio;
     builtin_put_away();
     memory_give_back();
+    saving_adopt_scene(v);
     if (s->settings.scene->is_lone_model && !request_has(s->request, "floor"))
         s->settings.shot.look.floor = true;
     settings before = v->live;

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "app/sculpt/sculpt.h"
 #include "app/viewer/camera.h"
 #include "platform/clock.h"
 
@@ -300,6 +301,7 @@ viewer_result viewer_step(viewer *v, const event *events, int event_count, uint6
         v->notice[0] = '\0';
         v->needs_paint = true;
     }
+    saving_guard(v);
     if (v->is_hidden)
         v->was_moving = false;
     else

@@ -107,6 +107,12 @@ struct viewer {
         int x, y;
     } controls;
 
+    struct saving { /* of sculpted terrain */
+        char path[MAX_PATH_BYTES], then_loads[MAX_PATH_BYTES];
+        uint32_t revision; /* the one that is on disk */
+        bool may_replace, is_asking, then_quits, may_discard;
+    } saving;
+
     struct timing {
         float ms[FRAME_HISTORY]; /* the newest last; NaN where there is none yet */
         double stage_ms[FX_STAGE_COUNT], mean_ms, mean_interval_ms; /* smoothed */
