@@ -135,14 +135,16 @@ static bool describe_morphs(const fx_instance *instance, fx_arena *arena, fx_dra
     double damping = reach > headroom ? headroom / reach : 1;
     frexp(fx_max_real(reach / 64000, longest / 32000) * damping, &draw->morph_shift);
     draw->morph_shift = fx_max(draw->morph_shift, -31);
-    draw->rest_weight_q15 = (int16_t)(32767 / heaviest);
+    /* Offsets can make a normal several times as long, and past 1.4 it would saturate. */
+    double basis_scale = 32767 / (4 * heaviest);
+    draw->rest_weight_q15 = (int16_t)basis_scale;
     for (int m = 0; morphs && m < shape->morph_count; m++) {
         double weight = instance->weights[m], step = shape->morphs[m].step;
         if (fabs(weight) > 0)
             *morphs++ = (fx_morph){
                 shape->morphs[m].clusters,
                 fx_round_within(ldexp(weight * step * damping, -draw->morph_shift), -32767, 32767),
-                (int16_t)fx_round_within(weight * 32767 / heaviest, -32767, 32767)};
+                (int16_t)fx_round_within(weight * basis_scale, -32767, 32767)};
     }
     return draw->morphs;
 }

@@ -152,7 +152,8 @@ const uint32_t *stage_draw(stage *s)
         const fx_surface *surface = surfaces[primitive->material];
         instances[i] = (fx_instance){.shape = fx_shape_create(primitive, surface, &arena, &err),
                                      .surface = surface,
-                                     .world = s->props[i].world};
+                                     .world = s->props[i].world,
+                                     .weights = s->props[i].weights};
         assert_non_null(instances[i].shape);
     }
     fx_snapshot snapshot = {.instance_count = s->prop_count,

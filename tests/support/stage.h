@@ -10,6 +10,7 @@ enum { STAGE_MOST_PROPS = 64, STAGE_MOST_LIGHTS = 256 };
 typedef struct stage_prop {
     fx_primitive primitive;
     fx_affine world;
+    const float *weights; /* of its morph targets, which the oracle knows nothing of */
 } stage_prop;
 
 typedef struct stage {
