@@ -111,6 +111,21 @@ static void a_lamp_may_be_at_any_distance(void **state)
     }
 }
 
+/* From along a diagonal, where its distance is furthest from any one of its coordinates. */
+static void a_far_lamp_fades_towards_its_range(void **state)
+{
+    for (int step = 0; step < 12; step++) {
+        double side = 2 * fx_pow(1.4, step + 1e-9);
+        stage *s = lit_stage();
+        stage_material(s);
+        stage_place(stage_square(s, cells_of(state), 1), XYZ(0.5, 0.5, 0.5), 0, 0, XYZ(0, 0, 0));
+        stage_light(s, FX_LIGHT_POINT, XYZ(side, side, side), (float)(2.5 * side * side))
+            ->light.range = (float)(2.8 * side);
+        assert_like_oracle(s, MEAN_ERROR, 3);
+        stage_destroy(s);
+    }
+}
+
 static void a_lamp_of_50000_candela_is_right_at_any_exposure(void **state)
 {
     for (int step = 0; step < 4; step++) {
@@ -231,6 +246,7 @@ int main(void)
         BOTH(normals_survive_mirroring_stretching_and_back_faces),
         BOTH(vertex_colors_tint_lit_unlit_and_blended_surfaces),
         BOTH(a_lamp_may_be_at_any_distance),
+        BOTH(a_far_lamp_fades_towards_its_range),
         BOTH(a_lamp_of_50000_candela_is_right_at_any_exposure),
         BOTH(two_hundred_lights_add_up),
         BOTH(a_narrow_spot_has_a_smooth_edge),

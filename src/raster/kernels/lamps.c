@@ -49,8 +49,9 @@ static bool find_nearby(nearby_lamp *nearby, const fx_batch *batch, const fx_lam
     nearby->farthest = fx_length_above(far[0], far[1], far[2]);
     nearby->unit_distance = (lamp->unit_distance >> down) * per_unit_q31 >> 31;
     int64_t range = lamp->range >> down;
+    int excess = fx_max(fx_bit_length64((uint64_t)range | 1) - 30, 0); /* past 8, it dims nothing */
     nearby->range =
-        lamp->range && range < fx_power2(31) - 1 ? range * per_unit_q31 >> 31 : INT64_MAX;
+        lamp->range && excess < 8 ? (range >> excess) * per_unit_q31 >> (31 - excess) : INT64_MAX;
     return nearby->nearest < nearby->range && nearby->nearest < nearby->unit_distance * 512;
 }
 
