@@ -23,7 +23,7 @@ typedef struct fx_mote {
 /* Motes that are drawn alike. */
 typedef struct fx_swarm {
     const struct fx_swarm *next;
-    int count;
+    int node, count;
     const fx_mote *motes;
     fx_mote_form form;
     bool adds;

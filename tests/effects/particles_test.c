@@ -78,6 +78,17 @@ static double weigh(const picture *p, double middle[2])
     return sum;
 }
 
+static void those_in_a_tunnel_show_through_its_opening_alone(void **state)
+{
+    (void)state;
+    picture p = draw(STAGE "[tunnel gate]\nsize = 2 2\nposition = 1 -1 0\n[particles]\n" ONE
+                           "parent = gate\nposition = -1 1 -2\nvelocity = 0 0 0\nsize = 2\n"
+                           "color = 0.25\n",
+                     1);
+    assert_true(level(&p, 0.2, 0, 0) > 60);
+    assert_int_equal(level(&p, -0.2, 0, 0), 0);
+}
+
 static void a_blob_has_its_profile_and_adds_to_what_is_behind(void **state)
 {
     (void)state;
@@ -267,6 +278,7 @@ int main(void)
         cmocka_unit_test(a_picture_is_upright),
         cmocka_unit_test(lightning_joins_its_ends_and_does_not_strobe),
         cmocka_unit_test(every_instruction_set_and_thread_count_agrees),
+        cmocka_unit_test(those_in_a_tunnel_show_through_its_opening_alone),
         cmocka_unit_test(too_many_are_refused_by_line_and_key),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -30,13 +30,19 @@ bool fx_emit_motes(const fx_script *script, double time, const fx_pose *pose, co
             return false;
         if (emitter->bolt) {
             int count = fx_emit_bolt(emitter->bolt, &e, motes);
-            add_swarm(
-                snapshot, swarms,
-                (fx_swarm){.count = count, .motes = motes, .form = FX_MOTE_ROD, .adds = true});
+            add_swarm(snapshot, swarms,
+                      (fx_swarm){.node = emitter->node,
+                                 .count = count,
+                                 .motes = motes,
+                                 .form = FX_MOTE_ROD,
+                                 .adds = true});
             continue;
         }
         const fx_particle_keys *keys = emitter->particles;
-        fx_swarm heads = {.motes = motes, .adds = keys->blend == 0, .softness = keys->softness},
+        fx_swarm heads = {.node = emitter->node,
+                          .motes = motes,
+                          .adds = keys->blend == 0,
+                          .softness = keys->softness},
                  links = heads;
         links.motes = motes + keys->count, links.form = FX_MOTE_LINK;
         heads.count = fx_emit_particles(keys, &e, motes, motes + keys->count, &links.count);

@@ -1,5 +1,6 @@
 #include "effects/portal/portals.h"
 
+#include "scene/motes.h"
 #include <string.h>
 
 fx_portal_set *fx_need_portal_set(fx_script *script, fx_arena *arena)
@@ -105,6 +106,24 @@ static bool share_out(const fx_portal_set *set, const int *homes, bool shares_li
     return true;
 }
 
+static bool share_swarms(const fx_portal_set *set, fx_arena *arena, fx_snapshot *spaces)
+{
+    const fx_swarm *swarm = spaces[0].swarms;
+    const fx_swarm ***ends = fx_arena_alloc_raw(arena, (size_t)set->source_count + 1, sizeof *ends);
+    for (int s = 0; ends && s <= set->source_count; s++)
+        *(ends[s] = &spaces[s].swarms) = NULL;
+    for (; ends && swarm; swarm = swarm->next) {
+        fx_swarm *copy = fx_arena_copy(arena, swarm, 1, sizeof *swarm);
+        if (!copy)
+            return false;
+        int home = fx_role_of(set, swarm->node).tunnel;
+        copy->next = NULL;
+        *ends[home] = copy;
+        ends[home] = &copy->next;
+    }
+    return ends != NULL;
+}
+
 static bool add_air(const fx_script *script, double time, const fx_pose *pose, fx_snapshot *spaces)
 {
     const fx_portal_set *set = script->portals;
@@ -145,7 +164,7 @@ bool fx_portals_dress(const fx_script *script, double time, const fx_pose *pose,
         spaces[i].surroundings = snapshot->surroundings;
         spaces[i].decals = snapshot->decals, spaces[i].decal_count = snapshot->decal_count;
     }
-    if (!share_out(set, homes, shares_lights, arena, spaces) ||
+    if (!share_out(set, homes, shares_lights, arena, spaces) || !share_swarms(set, arena, spaces) ||
         !add_air(script, time, pose, spaces))
         return false;
     for (int i = 0; i < set->source_count; i++) {
