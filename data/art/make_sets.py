@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 from glb import MODELS
 from sets import cellar, courtyard, crypt, desert, harbour, rooms, theatre
+from sets.coarse import coarse
 from sets.stage import Stage
 
 SETS: list[Callable[[], Stage]] = [
@@ -11,8 +12,15 @@ SETS: list[Callable[[], Stage]] = [
     harbour.boat, harbour.lantern, crypt.crypt, desert.desert, rooms.rooms, theatre.theatre,
 ]
 
+# The sets that have a coarse form: its most triangles, and how many metres a surface may move.
+COARSE = {"harbour": (3500, 0.3), "boat": (200, 0.2), "crypt": (2950, 0.3), "rooms": (1000, 0.25),
+          "theatre": (2000, 0.25)}
+
 if __name__ == "__main__":
     MODELS.mkdir(exist_ok=True)
     for build in SETS:
-        if build.__name__ in sys.argv or len(sys.argv) == 1:
+        name, everything = build.__name__, len(sys.argv) == 1
+        if everything or name in sys.argv:
             build().save()
+        if name in COARSE and (everything or f"{name}-low" in sys.argv):
+            coarse(build(), *COARSE[name]).save()

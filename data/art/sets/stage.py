@@ -14,6 +14,7 @@ from .materials import MATERIALS, add_material
 from .shapes import wobble, yaw
 
 DARKEST = 0.22  # the shade of a buried vertex
+UNBAKED = 0.8  # how open every vertex is taken to be, where none is baked
 
 
 @dataclass(frozen=True)
@@ -82,10 +83,10 @@ def indexed(mesh: Mesh) -> Mesh:
 
 
 class Stage:
-    """Shade is baked within `bounds`, a pair of corners, at a resolution of `cell`."""
+    """Shade is baked within `bounds`, if there are any: a pair of corners, cut into `cell`s."""
 
-    def __init__(self, name: str, bounds: ArrayLike, cell: float = 0.12) -> None:
-        self.name, self.bounds, self.cell = name, floats(bounds), cell
+    def __init__(self, name: str, bounds: ArrayLike | None, cell: float = 0.12) -> None:
+        self.name, self.bounds, self.cell = name, bounds, cell
         self.placements: dict[Part, list[Placement]] = {}
 
     def place(self, part: Part, at: ArrayLike = (0, 0, 0), turn: float | Floats = 0,
@@ -95,11 +96,13 @@ class Stage:
         self.placements.setdefault(part, []).append(
             Placement(floats(at), matrix, floats(scale), casts))
 
-    def occluders(self) -> Occluders:
+    def occluders(self) -> Occluders | None:
+        if self.bounds is None:
+            return None
         solids = [place.of(piece.mesh) for part, places in self.placements.items()
                   for piece in part.pieces for place in places if piece.casts
                   or piece.material in ("cobbles", "flagstones", "marble", "sand", "ashlar")]
-        return Occluders(solids, self.bounds, self.cell)
+        return Occluders(solids, floats(self.bounds), self.cell)
 
     def build(self, file: Glb) -> None:
         occluders = self.occluders()
@@ -128,10 +131,11 @@ def add_nodes(file: Glb, name: str, mesh: int, places: list[Placement], casts: b
                   extras=None if casts and place.casts else {"node.shadow": False})
 
 
-def shaded(mesh: Mesh, places: list[Placement], occluders: Occluders) -> Mesh:
+def shaded(mesh: Mesh, places: list[Placement], occluders: Occluders | None) -> Mesh:
     """Darkened in its corners, and blotched so that its texture seems not to repeat."""
     assert mesh.colors is not None
-    openness = np.mean([occluders.openness(place.of(mesh)) for place in places[:4]], axis=0)
+    openness = np.full(len(mesh.positions), UNBAKED) if occluders is None else np.mean(
+        [occluders.openness(place.of(mesh)) for place in places[:4]], axis=0)
     blotches = np.column_stack(
         [wobble(mesh.positions, 4) * 0.1 + wobble(mesh.positions, 6, c) * 0.03 for c in (1, 2, 3)])
     shade = (DARKEST + (1 - DARKEST) * openness**1.4)[:, None] * (0.93 + blotches)
