@@ -22,5 +22,8 @@ $(call poster,ritual,17)
 $(call poster,dunes,9)
 $(call poster,rooms,4)
 $(call poster,dancers,8)
+EFFECT_EXAMPLES := $(filter-out common night,$(basename $(notdir $(wildcard data/examples/effects/*))))
+$(foreach name,$(EFFECT_EXAMPLES),\
+  $(call still,effect-$(name),data/examples/effects/$(name).ini --size 224x140 --time 3))
 
 .PHONY: pictures gallery

@@ -51,7 +51,7 @@ typedef struct fx_effect_rows {
     fx_row upright_q14[3], tilt_q14[3]; /* in the world: the mesh's normal, and what is added */
     fx_row phase[3], noise_q14, front;
     fx_row across[3], true_mirror[3], sums[6];
-    bool has_noise, has_front, has_slide;
+    bool has_places, has_noise, has_front, has_slide;
 } fx_effect_rows;
 
 typedef enum fx_batch_job {

@@ -102,7 +102,7 @@ typedef struct fx_stages {
 
     int16_t warp_q15, parallax_q15, undertow_q15; /* in repeats */
     uint16_t undertow_shift[2];
-    int16_t room_grid[2], per_room_q15, room_depth_q12[2], room_clarity_q15;
+    int16_t room_grid[2], per_room_q15, room_depth_q12[2], room_clarity_q15, room_lod_q8;
     bool is_triplanar;
     fx_ruler planar[3]; /* Q16 repeats along the world's axes */
     int32_t log_repeat_q8;

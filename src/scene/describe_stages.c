@@ -124,6 +124,7 @@ static void describe_depths(const stage_maker *m)
     bool has_rooms =
         fx_is_mapped(finish, FX_CHANNEL_LOOKUP) && fx_is_mapped(finish, FX_CHANNEL_EMISSION);
     out->per_room_q15 = fx_to_q(has_rooms ? 1 / effects->room_size : 0, 15);
+    out->room_lod_q8 = fx_log_q8(effects->rooms[1] / effects->room_size / 1.5);
     out->room_clarity_q15 = fx_to_q(effects->room_clarity, 15);
     out->is_triplanar = effects->triplanar && finish->layer_count;
     double repeats = repeats_of(&m->surface->mappings[0]);
@@ -145,14 +146,14 @@ static void describe_shine(const stage_maker *m)
     out->shapes_lamps = out->brushed_q15 || out->contrast_q15 || out->sheen_q15;
 }
 
-static fx_layer_route route_of(const fx_stages *stages, const fx_layer *layer, int index)
+static fx_layer_route route_of(const fx_stages *stages, const fx_layer *layer)
 {
     int first = layer->channels[0];
-    if (first == FX_CHANNEL_LOOKUP || (stages->is_triplanar && layer->uv_set == 0))
+    if (stages->is_triplanar && layer->uv_set == 0)
         return FX_ROUTE_LOOKUP;
     bool shifts = stages->parallax_q15 && first != FX_CHANNEL_HEIGHT;
     return shifts || stages->warp_q15 || stages->rings.warp_q15 || stages->undertow_q15 ||
-                   (stages->per_room_q15 && index == 0)
+                   first == FX_CHANNEL_LOOKUP
                ? FX_ROUTE_WARPED
                : FX_ROUTE_DIRECT;
 }
@@ -166,7 +167,7 @@ static void plan_layers(const stage_maker *m)
         double ratio =
             repeats_of(&surface->mappings[layer->uv_set]) / repeats_of(surface->mappings);
         fx_layer_plan *plan = &m->out->plans[l];
-        plan->route = route_of(m->out, layer, l);
+        plan->route = route_of(m->out, layer);
         plan->per_warp_q15 = fx_round_within(ratio * 32768, 0, 1 << 30);
         plan->log_size_q8 = fx_log_q8(top->width > top->height ? top->width : top->height);
         for (int k = 0; k < 2; k++)

@@ -12,15 +12,15 @@ from pathlib import Path
 
 WIDTH, HEIGHT, FRAMES, ROUNDS = 640, 480, 8, 5
 
-# A floor seen at a slant, under a sun and a spot. `@` stands for the folder of textures.
+# A floor seen at a slant, under one lamp, with no post-processing.
+# `@` stands for the folder of textures.
 PLAIN = """[scene]
 shadows = off
+tonemap = clamp
+bloom = 0
 [camera]
 position = 0 2 2
 target = 0 0 0
-[light sun]
-type = sun
-direction = 0.4 -0.7 0.3
 [plane]
 size = 12
 cells = 4
@@ -51,6 +51,7 @@ EFFECTS = {
     "metal": "metalness = 1\n" + SKY,
     "brushed": "brushed = 0.8",
     "rim": "rim = 1",
+    "back-lit": "emission_map = @/windows-glow.jpg",
     "rooms": "emission_map = @/windows-glow.jpg\nroom_map = @/room.jpg\nrooms = 4 2",
     "sharpen": "sharpen = 1",
     "contrast, sheen": "contrast = 0.5\nsheen = 0.5",
@@ -60,9 +61,10 @@ EFFECTS = {
     "undertow": "undertow = 0.1",
     "rings": "rings = 0.5\nring_radius = 9",
     "creep": "creep = 7\nedge_width = 12",
-    "dissolve": "dissolve = 0.5\ndissolve_from = 0 20 0\ndissolve_to = 0 -1 0\nedge_width = 12",
+    "dissolve": "dissolve = 0.8\ndissolve_from = 0 20 0\ndissolve_to = 0 -1 0\nedge_width = 12",
     "fade": "fade = 0.02",
     "sway": "sway = 0.1",
+    "fog": "[fog]\ndensity = 0.1",
     "billows": "[fog]\ndensity = 0.1\nbillows = 0.8",
     "pattern": "",
 }

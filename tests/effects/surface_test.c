@@ -276,7 +276,7 @@ static int count_crests(const picture *p, int first, int step, double level)
 static void ripples_cross_the_wind_on_the_level_and_climb_a_slope(void **state)
 {
     (void)state;
-#define RIPPLED MATERIAL "ripples = 1\nripple_length = 0.5\nwind = 1 0 0\nnoise_size = 1000\n"
+#define RIPPLED MATERIAL "ripples = 1\nripple_length = 0.5\nwind = 1 0 0\nnoise_size = 10000\n"
     picture level = draw("[plane]\nsize = 3\nmaterial = m\n" SUN("-0.8 -0.6 0") RIPPLED
                          "[camera]\nposition = 0 5 0.001\northo_height = 2\n");
     assert_in_range(count_crests(&level, 40 * SIDE, 1, 0.6), 3, 4);

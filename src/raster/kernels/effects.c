@@ -21,10 +21,14 @@ static void measure(fx_tile *tile)
 {
     fx_batch *batch = &tile->batch;
     const fx_stages *stages = batch->draw->stages;
-    if (batch->needs_depth)
-        fx_find_places(tile, batch);
+    const bool only_creeps = batch->job == FX_BATCH_ALPHA_TEST && !stages->front.dissolves &&
+                             !fx_is_mapped(batch->draw->finish, FX_CHANNEL_ALPHA);
+    if (batch->needs_depth && !only_creeps)
+        fx_need_places(tile);
     if (stages->front.dissolves || stages->front.creeps)
         fx_find_front(tile);
+    if (only_creeps)
+        return;
     if (stages->needs_sight && batch->needs_basis)
         fx_find_sight(tile);
     else if (stages->needs_sight)
@@ -51,8 +55,7 @@ static void fetch(fx_tile *tile)
         v16_fill(batch->effect.tilt_q14[k], 0, count);
     if (stages->rings.tilt_q14 && batch->needs_depth)
         fx_add_rings(tile);
-    if (batch->job == FX_BATCH_SHADE || fx_is_mapped(batch->draw->finish, FX_CHANNEL_ALPHA))
-        fx_fetch_warped(tile);
+    fx_fetch_warped(tile);
     if (stages->is_triplanar && batch->needs_basis)
         fx_fetch_triplanar(tile);
     for (int c = 0; c < 3 && !fx_is_mapped(batch->draw->finish, FX_CHANNEL_COLOR); c++)
@@ -100,9 +103,10 @@ void fx_prepare_surface(fx_tile *tile)
 {
     fx_batch *batch = &tile->batch;
     const fx_stages *stages = batch->draw->stages;
-    batch->effect.has_noise = batch->effect.has_front = false;
+    batch->effect.has_places = batch->effect.has_noise = batch->effect.has_front = false;
     measure(tile);
-    fetch(tile);
+    if (batch->job == FX_BATCH_SHADE || fx_is_mapped(batch->draw->finish, FX_CHANNEL_ALPHA))
+        fetch(tile);
     if (!batch->needs_basis)
         return;
     if (stages->coat.is_used)
@@ -152,6 +156,10 @@ static void add_glitter(fx_tile *tile)
     const fx_stages *stages = batch->draw->stages;
     fx_effect_rows *rows = &batch->effect;
     const int count = batch->count;
+    if (stages->needs_sight) { /* a slant must not widen the grains */
+        v16_fill(rows->facing_q14, 16384, count);
+        fx_find_footprints(tile);
+    }
     for (int k = 0; k < 3; k++)
         fx_read_phase(batch, &stages->grains[k], rows->at[k]);
     FX_EACH_V16(i, count) {

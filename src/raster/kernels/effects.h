@@ -84,6 +84,14 @@ void fx_find_front(fx_tile *tile);
 void fx_dim_metal(fx_batch *batch);
 void fx_reflect_surroundings(fx_tile *tile);
 
+/* An alpha test seldom needs them. */
+FX_INLINE void fx_need_places(fx_tile *tile)
+{
+    if (!tile->batch.effect.has_places)
+        fx_find_places(tile, &tile->batch);
+    tile->batch.effect.has_places = true;
+}
+
 FX_INLINE v16 fx_basis_at(const fx_batch *batch, int row, int i)
 {
     return batch->has_one_basis ? v16_splat(batch->one_basis[row])

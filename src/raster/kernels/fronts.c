@@ -10,7 +10,9 @@ void fx_find_front(fx_tile *tile)
     if (front->dissolves)
         fx_read_ruler(batch, &front->ahead, rows->front);
     const fx_range range = fx_row_range(rows->front, count);
-    rows->has_front = range.low < FX_FRONT_BAND;
+    /* Holes reach only as far as the noise does, and the glow further. */
+    const bool cuts = batch->job == FX_BATCH_ALPHA_TEST;
+    rows->has_front = range.low < (cuts ? front->noise_q15 / 2 + 1 : FX_FRONT_BAND);
     if (!rows->has_front || range.high < -FX_FRONT_BAND || !front->noise_q15)
         return;
     fx_find_noise(tile);

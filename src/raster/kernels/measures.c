@@ -85,6 +85,7 @@ void fx_find_noise(fx_tile *tile)
     if (rows->has_noise)
         return;
     rows->has_noise = true;
+    fx_need_places(tile);
     for (int k = 0; k < 3; k++)
         fx_read_phase(batch, &batch->draw->stages->noise[k], rows->phase[k]);
     const int count = batch->count;

@@ -120,7 +120,7 @@ static void add_undertow(fx_tile *tile, int index)
 
 /* A room is a box from -1 to 1 across and 0 to 1 deep. Its picture is the view into it in which the
  * back wall is half as wide as the front, so a point shows at its x and y over 1 + its depth. */
-static void find_room_places(fx_batch *batch, fx_row at[3])
+static void find_room_places(fx_batch *batch, int layer, fx_row at[3])
 {
     const fx_stages *stages = batch->draw->stages;
     const fx_effect_rows *rows = &batch->effect;
@@ -130,7 +130,7 @@ static void find_room_places(fx_batch *batch, fx_row at[3])
         FX_UNROLL
         for (int k = 0; k < 2; k++) {
             v16 cell =
-                v16_mul(v16_load(rows->coordinates[0][k] + i), v16_splat(stages->room_grid[k]));
+                v16_mul(v16_load(rows->coordinates[layer][k] + i), v16_splat(stages->room_grid[k]));
             start_q11[k] =
                 v16_mul_q15(v16_shr_s(cell ^ 0x8000, 4), v16_splat(stages->per_room_q15));
             run_q11[k] =
@@ -145,16 +145,17 @@ static void find_room_places(fx_batch *batch, fx_row at[3])
             v16 hit = v16_clamp_s(start_q11[k] + v16_mul_q15(run_q11[k], depth), -2040, 2040);
             v16_store(at[k] + i, v16_shl(v16_mul_q15(v16_shl(hit, 4), scale_q14), 1) ^ 0x8000);
         }
-        v16_store(at[2] + i, v16_load(rows->coordinates[0][2] + i));
+        v16_store(at[2] + i,
+                  v16_load(rows->coordinates[layer][2] + i) + v16_splat(stages->room_lod_q8));
     }
 }
 
 /* The emission map says where the glass is, and what hangs behind it. */
-static void add_room(fx_tile *tile, const fx_layer *room)
+static void add_room(fx_tile *tile, int layer)
 {
     fx_batch *batch = &tile->batch;
-    find_room_places(batch, batch->effect.at);
-    fx_sample(batch, room);
+    find_room_places(batch, layer, batch->effect.at);
+    fx_sample(batch, &batch->draw->finish->layers[layer]);
     const v16 clarity = v16_splat(batch->draw->stages->room_clarity_q15);
     const int count = batch->count;
     FX_EACH_V16(i, count) {
@@ -177,9 +178,9 @@ void fx_fetch_warped(fx_tile *tile)
 {
     fx_batch *batch = &tile->batch;
     const fx_stages *stages = batch->draw->stages;
-    const fx_layer *layers = batch->draw->finish->layers, *room = NULL;
+    const fx_layer *layers = batch->draw->finish->layers;
     const bool sees_in = batch->needs_basis;
-    int height = -1;
+    int height = -1, room = -1;
     if (stages->warp_q15)
         warp_by_noise(tile);
     for (int l = 0; l < batch->layer_count && stages->parallax_q15 && sees_in; l++)
@@ -189,14 +190,15 @@ void fx_fetch_warped(fx_tile *tile)
         shift_by_height(tile);
     }
     for (int l = 0; l < batch->layer_count; l++) {
-        if (l != height)
+        if (layers[l].channels[0] == FX_CHANNEL_LOOKUP)
+            room = l;
+        else if (l != height)
             fetch_one(batch, l);
         if (stages->undertow_q15 && sees_in && stages->plans[l].route == FX_ROUTE_WARPED &&
             (gives(&layers[l], FX_CHANNEL_COLOR) || gives(&layers[l], FX_CHANNEL_EMISSION)))
             add_undertow(tile, l);
-        room = layers[l].channels[0] == FX_CHANNEL_LOOKUP ? &layers[l] : room;
     }
-    if (room && stages->per_room_q15)
+    if (room >= 0 && stages->per_room_q15)
         add_room(tile, room);
 }
 
