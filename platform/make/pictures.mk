@@ -10,6 +10,7 @@ endef
 still = $(eval $(call picture,$(1),render $(2) --aa 16))
 
 $(eval $(call picture,techniques,compare))
+$(call still,water,water --size 400x250 --time 10)
 $(call still,particles,data/examples/particles.ini --size 400x250 --time 3.3)
 $(call still,lightning,data/examples/lightning.ini --size 400x250 --time 3.3)
 $(call still,terrain,data/examples/terrain.ini --size 400x250)

@@ -107,6 +107,7 @@ typedef struct fx_script {
     const fx_surface *const *surfaces; /* for each material, once they are made */
     int decal_count;
     fx_placed_decal *decals;
+    struct fx_waters *waters;      /* NULL if it has none */
     struct fx_portal_set *portals; /* NULL if there are none */
     struct fx_terrain *terrain;    /* likewise */
     bool changes;                  /* something in it depends on the time */

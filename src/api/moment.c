@@ -6,6 +6,7 @@
 #include "effects/particles/particles.h"
 #include "effects/portal/portals.h"
 #include "effects/terrain/terrain.h"
+#include "effects/water/waters.h"
 #include "scene/floor.h"
 #include "scene/framing.h"
 #include "scene/rig.h"
@@ -95,7 +96,8 @@ static bool pose_scene(const fx_scene *scene, const fx_shot *shot, fx_arena *are
         fx_terrain_carry(scene->script.terrain, pose);
     fx_pose_set_targets(pose, shot->settings, shot->setting_count);
     fx_pose_finish(pose);
-    return true;
+    return !scene->script.waters ||
+           fx_waters_float(&scene->script, fx_script_time(&scene->script, shot->time), pose);
 }
 
 /* A bake that is held in place, or is a crowd, takes other room than its clip does. */
@@ -191,6 +193,8 @@ static bool apply_script(const fx_scene *scene, const fx_shot *shot, fx_moment *
         fx_terrain_dress(script->terrain, &out->camera, &out->snapshot);
     out->snapshot.surroundings = fx_scene_surroundings(scene, shot->time);
     if (script->decal_count && !fx_script_decals(script, time, &out->pose, &out->snapshot))
+        return false;
+    if (script->waters && !fx_waters_dress(script, time, &out->pose, &out->snapshot))
         return false;
     if (!script->sky)
         return true;

@@ -5,6 +5,7 @@
 #include "anim/take.h"
 #include "base/jobs.h"
 #include "effects/terrain/terrain.h"
+#include "effects/water/waters.h"
 #include "io/normalize.h"
 #include "io/parts.h"
 #include "io/read.h"
@@ -218,11 +219,16 @@ static bool build_terrain(fx_scene *scene, const fx_jobs *jobs, fx_error *err)
 static bool prepare(fx_scene *scene, const fx_jobs *jobs, fx_error *err)
 {
     fx_arena *arena = &scene->arena;
+    fx_waters *waters = scene->script.waters;
+    if (waters && !fx_waters_prepare(waters, &scene->model, err))
+        return false;
     if (!create_surfaces(scene, jobs, err) || !create_shapes(scene, jobs, err))
         return false;
     bool *is_moved = FX_NEW(arena, bool, scene->model.node_count);
     if (is_moved)
         fx_script_mark_movers(&scene->script, is_moved);
+    for (int i = 0; is_moved && waters && i < waters->floater_count; i++)
+        is_moved[waters->floaters[i].node] = true;
     for (int i = 0; is_moved && i < scene->movable_count; i++)
         is_moved[scene->movables[i]] = true;
     const fx_terrain *terrain = scene->script.terrain;

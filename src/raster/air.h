@@ -19,7 +19,6 @@ typedef struct fx_haze {
     int32_t log_tint_q12[3]; /* by this much */
     bool thins;              /* with height, */
     fx_gauge height_q12;     /* by e for each unit of this */
-    bool hides_background;
     const fx_billows *billows; /* NULL: it does not roll */
 } fx_haze;
 
@@ -35,7 +34,8 @@ typedef struct fx_air {
     fx_depth_plane entry;
     const fx_haze *fog; /* may be NULL */
     int box_count;
-    const fx_hazy_box *boxes; /* from behind */
+    const fx_hazy_box *boxes;             /* from behind */
+    const struct fx_immersion *immersion; /* NULL unless some of the view is under water */
 } fx_air;
 
 #endif

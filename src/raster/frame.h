@@ -97,8 +97,10 @@ typedef struct fx_draw {
      * and `to_clip` and the turns act on four times the result. */
     const fx_dual_joint *duals;
 
-    fx_stages *stages;   /* NULL: it has no effects */
-    const fx_bend *bend; /* NULL: none move its vertices */
+    fx_stages *stages;                   /* NULL: it has no effects */
+    const fx_bend *bend;                 /* NULL: none move its vertices */
+    const struct fx_swell *swell;        /* NULL, or waves that move the vertices */
+    const struct fx_water_finish *water; /* if not NULL, it is shaded as this and not by `finish` */
 } fx_draw;
 
 /* Irradiance is `color` times: `strength` for a sun, else (unit_distance / distance)^2. */
@@ -147,21 +149,27 @@ typedef struct fx_viewpoint {
 
     int opening_count;
     const struct fx_opening_view *openings;
-    int depth_octaves; /* times 2 to this, its depths are those of its pass's own view */
+    int depth_octaves;          /* times 2 to this, its depths are those of its pass's own view */
+    const struct fx_sway *sway; /* if not NULL, it is all that the view shows */
 } fx_viewpoint;
 
-/* What a pass leaves for later ones to sample. Only the tiles that the view's scissor touches are
- * written. A texel is red, green and blue as in a tile, then log2 of the depth in Q10. */
+/* What a pass leaves for later ones to sample. Only the view's scissor is written. A texel is red,
+ * green and blue as in a tile, and then the pixel's depth in the form that the pass asks for. */
 typedef struct fx_hdr_image {
     uint16_t (*texels)[4];
     int width, height;
-    int pitch; /* in texels: a whole number of tiles, as is the count of rows */
+    int pitch; /* in texels */
 } fx_hdr_image;
 
 typedef struct fx_pass {
     fx_viewpoint view;
     const fx_hdr_image *image; /* NULL: it draws to the target */
+    /* NULL, or the height that a texel keeps, which needs the view's air. A backdrop's and the
+     * background's are FX_FARTHEST_HEIGHT, and all others are nearer to 0. */
+    const fx_gauge *height;
 } fx_pass;
+
+#define FX_FARTHEST_HEIGHT 16000
 
 #define FX_MAX_GLOW_LEVELS 12
 

@@ -42,6 +42,7 @@ typedef struct fx_tile {
     uint16_t color[3][FX_SLOTS + FX_MAX_LANES]; /* the root of linear light; FX_WHITE is 1 */
     uint32_t farthest[FX_BLOCKS];               /* no depth in the block is less */
     uint64_t covered[FX_BLOCKS];                /* by visible patches */
+    uint64_t submerged[FX_BLOCKS], surfaced[FX_BLOCKS]; /* in water; and showing its surface */
     fx_batch batch;
 
     /* What passed the depth test, in the order of the draws. */

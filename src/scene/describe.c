@@ -1,7 +1,7 @@
 #include "scene/describe.h"
 
 #include "base/sort.h"
-#include "scene/describe_rays.h"
+#include "scene/describe_water.h"
 #include "scene/shape.h"
 #include "scene/surface.h"
 
@@ -95,6 +95,8 @@ static int list_seen(fx_describer *d, seen_instance *seen)
         const fx_instance *instance = &d->snapshot->instances[i];
         if (!is_seen(d, instance, &seen[count]) || (d->screen_count && fx_is_screened(d, instance)))
             continue;
+        if (d->for_water && fx_water_hides(d, instance))
+            continue;
         if (!instance->is_backdrop) {
             d->nearest = fx_min_real(d->nearest, seen[count].nearest);
             d->farthest = fx_max_real(d->farthest, seen[count].farthest);
@@ -152,6 +154,6 @@ bool fx_describe_view(fx_describer *d, fx_viewpoint *view)
         draw->middle_depth = fx_optics_depth(&d->optics, middle_of(next));
     }
     return fx_describe_light(d, view) && fx_describe_fog(d, view) &&
-           fx_describe_air_boxes(d, view) && fx_describe_shadows(d, view) &&
-           fx_describe_motes(d, view);
+           fx_describe_waters(d, view, draws) && fx_describe_air_boxes(d, view) &&
+           fx_describe_shadows(d, view) && fx_describe_motes(d, view);
 }

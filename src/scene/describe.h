@@ -18,6 +18,9 @@ typedef struct fx_describer {
     int screen_count;         /* openings that are tried as hiding whole instances */
     const struct fx_portal *screens[8];
     int64_t child_draws, child_triangles;
+    struct fx_pass_list *passes;      /* that water adds to; may be NULL */
+    const struct fx_water *for_water; /* not NULL: it is one of the views that this samples, */
+    bool is_submerged;                /* and keeps what is below the surface */
 } fx_describer;
 
 /* Stands between describing a frame and drawing it. `watch` gives each view a probe, and `edit` may

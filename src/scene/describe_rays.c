@@ -8,9 +8,7 @@ static uint32_t wrapped(double x)
     return (uint32_t)(int64_t)low_bits;
 }
 
-/* The incline that is `middle` on the view's axis. */
-static void make_incline(const fx_optics *optics, double middle, double dx, double dy,
-                         fx_incline *out)
+void fx_make_incline(const fx_optics *optics, double middle, double dx, double dy, fx_incline *out)
 {
     out->dx = wrapped(dx), out->dy = wrapped(dy);
     const int x = (int)optics->centre[0], y = (int)optics->centre[1];
@@ -26,7 +24,7 @@ static void make_ray_incline(const fx_optics *optics, const double way[3], doubl
                              fx_incline *out)
 {
     double per_pixel = optics->is_parallel ? 0 : scale / optics->focal;
-    make_incline(optics, way[2] * scale, way[0] * per_pixel, way[1] * per_pixel, out);
+    fx_make_incline(optics, way[2] * scale, way[0] * per_pixel, way[1] * per_pixel, out);
 }
 
 fx_sight fx_describe_rays(const fx_describer *d, fx_rays *rays)
@@ -66,8 +64,8 @@ void fx_describe_gauge(const fx_sight *sight, const fx_plane *in_world, bool wra
     out->shift = fx_clamp(out->shift, 0, 28);
     make_ray_incline(optics, plane.normal, ldexp(per_z, -out->shift), &out->slope);
     double per_pixel = optics->is_parallel ? 1 / optics->focal : 0;
-    make_incline(optics, wraps ? plane.offset : fx_clamp_real(plane.offset, -0x1p28, 0x1p28),
-                 plane.normal[0] * per_pixel, plane.normal[1] * per_pixel, &out->origin);
+    fx_make_incline(optics, wraps ? plane.offset : fx_clamp_real(plane.offset, -0x1p28, 0x1p28),
+                    plane.normal[0] * per_pixel, plane.normal[1] * per_pixel, &out->origin);
 }
 
 void fx_describe_depth_plane(const fx_optics *optics, const fx_plane *in_view, fx_depth_plane *out)
@@ -82,7 +80,7 @@ void fx_describe_depth_plane(const fx_optics *optics, const fx_plane *in_view, f
                                               optics->depth_origin * optics->depth_scale
                                         : normal[2] * scale;
     double dx = normal[0] * scale / optics->focal, dy = normal[1] * scale / optics->focal;
-    make_incline(optics, 0, dx, dy, &out->rise);
+    fx_make_incline(optics, 0, dx, dy, &out->rise);
     double at = middle + (int32_t)out->rise.dx * (0.5 - optics->centre[0]) +
                 (int32_t)out->rise.dy * (0.5 - optics->centre[1]);
     out->at = (int64_t)fx_clamp_real(at, -0x1p60, 0x1p60);

@@ -13,6 +13,9 @@ typedef struct fx_sight {
     double longest; /* ray, at a z of 1 */
 } fx_sight;
 
+/* It is `middle` on the view's axis. */
+void fx_make_incline(const fx_optics *optics, double middle, double dx, double dy, fx_incline *out);
+
 fx_sight fx_describe_rays(const fx_describer *describer, fx_rays *rays);
 
 /* Its reading is a point's height above the plane, whose normal may have any length. With `wraps`,

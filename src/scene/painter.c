@@ -3,6 +3,7 @@
 #include "raster/pipeline.h"
 #include "scene/describe.h"
 #include "scene/describe_post.h"
+#include "scene/describe_water.h"
 
 struct fx_painter {
     fx_pipeline *pipeline;
@@ -84,22 +85,24 @@ static bool expose(fx_painter *painter, const fx_snapshot *snapshot, const fx_ca
     fx_exposure_shift(post, shift);
     if (!fx_optics_init(&d.optics, camera, target->width, target->height, shift, err))
         return false;
-    fx_pass pass = {0};
-    fx_frame frame = {.pass_count = 1,
-                      .passes = &pass,
+    fx_pass_list list = {0};
+    fx_viewpoint view;
+    d.passes = &list;
+    fx_frame frame = {.passes = list.passes,
                       .background = look->background,
                       .shows_depth = look->view == FX_VIEW_DEPTH || look->view == FX_VIEW_STENCIL,
                       .keeps_highlights = post->is_filmic || post->glow_level_count,
                       .post = *post};
-    if (!fx_describe_views(&d, &pass.view, FX_MAX_CHILD_VIEWS))
+    if (!fx_describe_views(&d, &view, FX_MAX_CHILD_VIEWS) || !fx_add_last_passes(&d, &view))
         return fx_fail_memory(err);
+    frame.pass_count = list.count;
     frame.shown_depth[0] = fx_optics_depth(&d.optics, fx_max_real(d.nearest, d.farthest / 64));
     frame.shown_depth[1] = fx_optics_depth(&d.optics, d.farthest);
-    stats->draws += pass.view.draw_count + d.child_draws;
+    stats->draws += view.draw_count + d.child_draws;
     stats->triangles += d.child_triangles;
-    for (int i = 0; i < pass.view.draw_count; i++)
+    for (int i = 0; i < view.draw_count; i++)
         stats->triangles +=
-            fx_shape_triangle_count(snapshot->instances[pass.view.draws[i].source].shape);
+            fx_shape_triangle_count(snapshot->instances[view.draws[i].source].shape);
     if (d.editor && !d.editor->edit(d.editor, &frame))
         return fx_fail_memory(err);
     stats->nanoseconds[FX_STAGE_SCENE] += now(painter) - start;

@@ -20,7 +20,8 @@ typedef struct fx_instance {
     bool casts_no_shadow;
     bool is_unseen;   /* it only casts */
     bool is_backdrop; /* a sky: drawn round the eye, behind all else, wherever it is placed */
-    const fx_shape *only_casts; /* not NULL: it is not drawn, but casts the shadow of this */
+    const fx_shape *only_casts;   /* not NULL: it is not drawn, but casts the shadow of this */
+    const struct fx_water *water; /* if not NULL, the shape is its surface */
 } fx_instance;
 
 typedef struct fx_placed_light {
@@ -43,6 +44,8 @@ typedef struct fx_snapshot {
     fx_surroundings surroundings;
     int decal_count;
     const fx_decal *decals;
+    int water_count;
+    struct fx_water *waters;
 } fx_snapshot;
 
 /* World bounds that hold the instance as it is posed, and wherever it may sway. */

@@ -20,6 +20,8 @@
     KIND(mirror) \
     KIND(tunnel) \
     KIND(air) \
+    KIND(water) \
+    KIND(ripple) \
     KIND(box) \
     KIND(plane) \
     KIND(disc) \

@@ -8,6 +8,7 @@
 
 #include "raster/kernels/encode.h"
 #include "raster/kernels/scan.h"
+#include "raster/water.h"
 
 void fx_find_stretch(const fx_tile *tile, uint32_t block, const uint32_t depths[64],
                      fx_stretch *out)
@@ -164,11 +165,16 @@ void fx_veil_block(const fx_tile *tile, uint32_t block, const uint32_t depths[64
     const fx_viewpoint *view = tile->view;
     if (view->air->box_count)
         fx_veil_with_boxes(tile, block, depths, first, mask, color);
-    if (!view->air->fog)
+    if (!view->air->fog && !view->air->immersion)
         return;
     uint64_t drawn = ~fx_pixels_below(depths, view->far_depth + 1) >> first;
     fx_stretch stretch;
     fx_find_stretch(tile, block, depths, &stretch);
+    if (view->air->immersion) {
+        uint64_t under = mask & tile->submerged[block] >> first;
+        veil_with(view, view->air->immersion->haze, &stretch, first, under, color);
+        mask &= ~under;
+    }
     veil_with(view, view->air->fog, &stretch, first, mask & drawn, color);
 }
 

@@ -7,6 +7,7 @@
 
 #define fx_pose_positions FX_KERNEL(pose_positions)
 #define fx_pose_bases FX_KERNEL(pose_bases)
+#define fx_ride_waves FX_KERNEL(ride_waves)
 #define fx_unpack_positions FX_KERNEL(unpack_positions)
 #define fx_unpack_basis FX_KERNEL(unpack_basis)
 #define fx_apply_duals FX_KERNEL(apply_duals)
@@ -28,6 +29,7 @@ void fx_pose_bases(const fx_draw *draw, const fx_cluster *cluster);
 /* Steps of those two. The first blends stored frames into `clip`, and the third moves what is
  * there. `part_count` is 3 for normals alone, or 6. */
 void fx_unpack_positions(fx_cluster_vertices *vertices);
+void fx_ride_waves(fx_cluster_vertices *vertices); /* leaves the moved positions in `clip` */
 void fx_unpack_basis(const fx_draw *draw, uint32_t vertex, int part_count, v16 basis[6]);
 void fx_apply_duals(fx_cluster_vertices *vertices);
 void fx_turn_by_duals(const fx_draw *draw, uint32_t vertex, v16 basis[6]);

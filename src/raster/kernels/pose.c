@@ -96,7 +96,10 @@ void fx_pose_positions(fx_cluster_vertices *vertices)
         fx_unpack_positions(vertices);
     else if (draw->morph_count)
         morph_positions(vertices);
-    transform_positions(vertices, draw->frames || draw->morph_count ? so_far : rest, draw->joints);
+    else if (draw->swell)
+        fx_ride_waves(vertices);
+    transform_positions(vertices, draw->frames || draw->morph_count || draw->swell ? so_far : rest,
+                        draw->joints);
     if (draw->duals) {
         fx_apply_duals(vertices);
         transform_positions(vertices, so_far, false);

@@ -5,6 +5,7 @@
 #include "raster/kernels/scan.h"
 #include "raster/kernels/splats.h"
 #include "raster/kernels/stencil.h"
+#include "raster/kernels/water.h"
 
 typedef struct triangle_list {
     const fx_triangle **first, **end;
@@ -89,6 +90,14 @@ static void shade_visible(fx_tile *tile)
         const fx_speck_list *first_list = specks;
         while (specks < specks_end && specks->run->item.draw == draw)
             specks++;
+        if (draw->water) {
+            const fx_patch *first = patch;
+            while (patch < patches_end && patch->triangle->item.draw == draw)
+                patch++;
+            fx_shade_water(tile, draw, first_list, (int)(specks - first_list), first,
+                           (int)(patch - first));
+            continue;
+        }
         fx_add_specks(tile, first_list, (int)(specks - first_list));
         while (patch < patches_end && patch->triangle->item.draw == draw) {
             const fx_patch *first = patch;
@@ -134,8 +143,11 @@ static void blend_from_behind(fx_tile *tile, triangle_list list)
         if (tile->view->splats)
             splats_drawn = fx_draw_splats(tile, splats_drawn, draw->middle_depth);
         triangle_list own = take_draw(&list);
-        batch_untested(tile, draw->sorts_triangles ? sort_from_behind(tile, own) : own,
-                       FX_BATCH_SHADE);
+        if (draw->water)
+            fx_blend_water(tile, own.first, (int)(own.end - own.first));
+        else
+            batch_untested(tile, draw->sorts_triangles ? sort_from_behind(tile, own) : own,
+                           FX_BATCH_SHADE);
     }
     if (tile->view->splats)
         fx_draw_splats(tile, splats_drawn, INT32_MAX);
@@ -198,6 +210,8 @@ void fx_draw_view(fx_tile *tile, const fx_pixel_set *stencil)
         fx_tile_lap(tile, FX_STAGE_SHADING);
         fx_draw_children(tile, &nest);
     }
+    if (tile->view->air && tile->view->air->immersion)
+        fx_submerge_tile(tile);
     if (tile->view->air) {
         fx_veil_tile(tile);
         fx_note_tile(tile, "fog");
@@ -230,7 +244,10 @@ bool FX_KERNEL(sees_opening)(fx_tile *tile, int number)
 void FX_KERNEL(draw_tile)(fx_tile *tile)
 {
     fx_arena_reset(&tile->arena);
-    fx_draw_view(tile, NULL);
+    if (tile->view->sway)
+        fx_sway_tile(tile);
+    else
+        fx_draw_view(tile, NULL);
     fx_present_tile(tile);
     fx_tile_lap(tile, FX_STAGE_POST);
     tile->failed |= tile->arena.failed;
