@@ -28,8 +28,9 @@ typedef struct fx_gauge {
 
 /* The depth of a plane at each pixel, which is not positive where the ray misses it. */
 typedef struct fx_depth_plane {
-    int64_t at;      /* pixel (0, 0) */
-    fx_incline rise; /* from there; each step is within +-2^25 */
+    int64_t at, dx, dy; /* at pixel (0, 0), and per pixel */
+    fx_incline rise;    /* the same steps, unless they are too great for 32 bits: */
+    bool is_steep;
 } fx_depth_plane;
 
 #endif

@@ -104,7 +104,7 @@ typedef struct fx_water_finish {
     fx_rect drawn;           /* the part of them that may be read */
     int16_t to_screen[2][2]; /* takes a slope to a shift in their texels, in Q6 */
     uint16_t least_reflection_q16;
-    int16_t shore_depth, foam_depth;
+    int16_t wave_height, shore_depth, foam_depth;
     uint16_t per_shore_depth, per_foam_depth; /* 2^15 over each */
     int16_t foam_q15;
     uint16_t deep_color[3], sky_color[3], foam_color[3];

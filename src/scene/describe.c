@@ -95,13 +95,12 @@ static int list_seen(fx_describer *d, seen_instance *seen)
         const fx_instance *instance = &d->snapshot->instances[i];
         if (!is_seen(d, instance, &seen[count]) || (d->screen_count && fx_is_screened(d, instance)))
             continue;
-        if (d->for_water && fx_water_hides(d, instance))
-            continue;
         if (!instance->is_backdrop) {
             d->nearest = fx_min_real(d->nearest, seen[count].nearest);
             d->farthest = fx_max_real(d->farthest, seen[count].farthest);
         }
-        count++;
+        /* Water is not drawn in its own views, but their depth must reach it: rays begin there. */
+        count += !(d->for_water && fx_water_hides(d, instance));
     }
     fx_hold_motes(d);
     fx_hold_air_boxes(d);

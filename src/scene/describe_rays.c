@@ -73,15 +73,18 @@ void fx_describe_depth_plane(const fx_optics *optics, const fx_plane *in_view, f
     const double *normal = in_view->normal;
     double divisor = optics->is_parallel ? normal[2] : -in_view->offset;
     double scale = (optics->is_parallel ? 1 : FX_NEAREST_DEPTH) * optics->depth_scale;
-    /* A plane that passes too close to the eye for the incline is moved a little away from it. */
+    /* A plane through the eye is moved a hair away from it. */
     double least = (fabs(normal[0]) + fabs(normal[1]) + fabs(normal[2])) * scale / optics->focal;
-    scale /= (divisor < 0 ? -1 : 1) * fx_max_real(fabs(divisor), least / 0x1p25 + 1e-200);
+    scale /= (divisor < 0 ? -1 : 1) * fx_max_real(fabs(divisor), least / 0x1p44 + 1e-200);
     double middle = optics->is_parallel ? FX_NEAREST_DEPTH + in_view->offset * scale +
                                               optics->depth_origin * optics->depth_scale
                                         : normal[2] * scale;
     double dx = normal[0] * scale / optics->focal, dy = normal[1] * scale / optics->focal;
-    fx_make_incline(optics, 0, dx, dy, &out->rise);
-    double at = middle + (int32_t)out->rise.dx * (0.5 - optics->centre[0]) +
-                (int32_t)out->rise.dy * (0.5 - optics->centre[1]);
+    out->dx = (int64_t)fx_clamp_real(dx, -0x1p45, 0x1p45);
+    out->dy = (int64_t)fx_clamp_real(dy, -0x1p45, 0x1p45);
+    out->is_steep = fabs(dx) + fabs(dy) > 0x1p26;
+    fx_make_incline(optics, 0, (double)out->dx, (double)out->dy, &out->rise);
+    double at = middle + (double)out->dx * (0.5 - optics->centre[0]) +
+                (double)out->dy * (0.5 - optics->centre[1]);
     out->at = (int64_t)fx_clamp_real(at, -0x1p60, 0x1p60);
 }

@@ -253,6 +253,7 @@ fx_water_finish *fx_describe_water(const fx_describer *d, const fx_water *water,
     set_depth(SHORE_DEPTH * FX_CLARITY_STEPS, &out->shore_depth, &out->per_shore_depth);
     set_depth(water->foam_depth / water->clarity * FX_CLARITY_STEPS, &out->foam_depth,
               &out->per_foam_depth);
+    out->wave_height = fx_short(water->swell.height / water->clarity * FX_CLARITY_STEPS);
     out->foam_q15 = fx_short(water->foam * 32767);
     double light[3];
     sum_light(&v, light);

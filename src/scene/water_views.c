@@ -39,18 +39,20 @@ static bool is_over(const fx_water *water, const double point[3])
 }
 
 /* How far the near plane reaches from the eye, and the triangles may be from the true waves. */
-static double crossing_reach(const fx_optics *optics, const fx_water *water)
+static double crossing_reach(const fx_describer *d, const fx_water *water)
 {
-    return 1.1 * optics->near / fx_optics_least_z(optics, 1) + 0.3 * water->swell.height;
+    double cut = d->optics.near < d->nearest ? 0 : d->optics.near; /* it may stop short of all */
+    return 1.1 * cut / fx_optics_least_z(&d->optics, 1) + 0.3 * water->swell.height;
 }
 
-static int side_seen(const fx_optics *optics, const fx_water *water)
+static int side_seen(const fx_describer *d, const fx_water *water)
 {
+    const fx_optics *optics = &d->optics;
     if (optics->is_parallel)
         return optics->to_view.m[2][1] > 0 ? BELOW : ABOVE;
     const double *eye = optics->eye;
     double height = eye[1] - surface_at(water, eye[0], eye[2]);
-    return fabs(height) < crossing_reach(optics, water) ? BOTH_SIDES : height < 0 ? BELOW : ABOVE;
+    return fabs(height) < crossing_reach(d, water) ? BOTH_SIDES : height < 0 ? BELOW : ABOVE;
 }
 
 /* ---- Passes */
@@ -185,7 +187,7 @@ static bool complete_draw(const fx_describer *d, const fx_instance *instance, fx
     fx_water_finish *finish = fx_describe_water(d, water, swell, shrink);
     if (!finish)
         return false;
-    finish->only_side = side_seen(&d->optics, water);
+    finish->only_side = side_seen(d, water);
     draw->water = finish;
     return add_passes(d, instance, finish);
 }
@@ -202,7 +204,7 @@ static void describe_waterline(const fx_describer *d, const fx_water *water, fx_
                         0};
     surface.offset = -fx_dot(surface.normal, (const double[]){eye[0], here, eye[2]});
     surface = fx_optics_plane(optics, &surface);
-    double scale = 0x1p26 / crossing_reach(optics, water), per_pixel = scale * step / optics->focal;
+    double scale = 0x1p26 / crossing_reach(d, water), per_pixel = scale * step / optics->focal;
     fx_make_incline(optics, (surface.offset + surface.normal[2] * step) * scale,
                     surface.normal[0] * per_pixel, surface.normal[1] * per_pixel,
                     &out->start_height);
@@ -233,7 +235,7 @@ static const fx_water *water_round_eye(const fx_describer *d)
     find_ray_start(&d->optics, start);
     for (int i = 0; i < d->snapshot->water_count; i++) {
         const fx_water *water = &d->snapshot->waters[i];
-        double reach = d->level ? 0 : crossing_reach(&d->optics, water);
+        double reach = d->level ? 0 : crossing_reach(d, water);
         if (is_over(water, start) && start[1] < surface_at(water, start[0], start[2]) + reach)
             return water;
     }
@@ -249,7 +251,7 @@ bool fx_describe_waters(const fx_describer *d, fx_viewpoint *view, fx_draw *draw
     }
     const fx_water *water = water_round_eye(d);
     fx_immersion *immersion = water ? fx_describe_immersion(d, water, view) : NULL;
-    if (immersion && !d->level && side_seen(&d->optics, water) == BOTH_SIDES)
+    if (immersion && !d->level && side_seen(d, water) == BOTH_SIDES)
         describe_waterline(d, water, immersion);
     return !d->arena->failed;
 }
@@ -258,7 +260,7 @@ bool fx_describe_waters(const fx_describer *d, fx_viewpoint *view, fx_draw *draw
 static double sway_reach(const fx_describer *d, const fx_water *water)
 {
     const double *eye = d->optics.eye;
-    double depth = surface_at(water, eye[0], eye[2]) - eye[1] - crossing_reach(&d->optics, water);
+    double depth = surface_at(water, eye[0], eye[2]) - eye[1] - crossing_reach(d, water);
     return fx_clamp_real(8 * depth / water->clarity, 0, 1) * water->wobble * SWAY_REACH;
 }
 

@@ -194,7 +194,9 @@ static void the_eye_crosses_the_surface_at_any_size(void **state)
         assert_true(
             fx_render(renderer, scene, &shot, &(fx_target){pixels, width, height, width}, NULL));
         for (int k = 0; k < width * height; k++)
-            assert_in_range(level_of(pixels[k], 0), 0, 8);
+            if (level_of(pixels[k], 0) > 8)
+                fail_msg("step %d, pixel %d,%d: %06x", step, k % width, k / width,
+                         (unsigned)pixels[k]);
         if (step == 3 || step == 59)
             assert_true((level_of(pixels[(size_t)height * 2 / 5 * width], 1) > 250) == (step == 3));
     }

@@ -119,7 +119,7 @@ static void add_ripple(const fx_script *script, const fx_ripple_source *source, 
     if (keys->every > 0)
         age -= keys->every * floor(age / keys->every);
     fx_real_ripple ripple = {.reach = keys->reach,
-                             .spacing = keys->spacing,
+                             .spacing = keys->wavelength,
                              .strength = fx_keyed_number(&keys->strength, when),
                              .travelled = age * keys->speed,
                              .is_splash = source->is_splash};
@@ -132,9 +132,9 @@ static void add_ripple(const fx_script *script, const fx_ripple_source *source, 
     }
     if (source->is_splash) /* it swells from nothing, and is gone by the time that it reaches the
                               end */
-        ripple.strength *= fx_clamp_real(
-            fx_min_real(ripple.travelled / keys->spacing, 4 - 4 * ripple.travelled / keys->reach),
-            0, 1);
+        ripple.strength *= fx_clamp_real(fx_min_real(ripple.travelled / keys->wavelength,
+                                                     4 - 4 * ripple.travelled / keys->reach),
+                                         0, 1);
     if (shows && ripple.strength > 0)
         water->ripples[water->ripple_count++] = ripple;
 }

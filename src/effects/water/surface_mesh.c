@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-enum { CELLS_IN_WAVE = 9, MOST_CELLS = 96, MOST_CORNERS = 10, MOST_TRIANGLES = 500000 };
+enum { MOST_CELLS = 96, MOST_CORNERS = 10, MOST_TRIANGLES = 500000 };
 
 typedef struct polygon {
     int count;
@@ -135,8 +135,11 @@ bool fx_make_water_shape(fx_water_body *body, fx_model *model, const fx_affine *
     cutter *c = calloc(1, sizeof *c);
     if (!c)
         return fx_fail_memory(err);
+    /* Gentle waves stay as near to their triangles with fewer of them. */
+    double cells_in_wave =
+        fx_clamp_real(32 * sqrt(body->greatest_wave_height / body->wavelength), 5, 9);
     for (int k = 0; k < 2; k++) {
-        double reach = body->wave_bounds[k], cells = 2 * reach / body->wavelength * CELLS_IN_WAVE;
+        double reach = body->wave_bounds[k], cells = 2 * reach / body->wavelength * cells_in_wave;
         c->cells[k] = body->greatest_wave_height > 0 ? fx_round_within(cells, 2, MOST_CELLS) : -1;
         for (int i = 0; i <= c->cells[k]; i++)
             c->lines[k][i] = reach * (2.0 * i / c->cells[k] - 1);

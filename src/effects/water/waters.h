@@ -24,7 +24,7 @@ typedef struct fx_water_keys {
 
 typedef struct fx_ripple_keys {
     fx_keyed strength;
-    double reach, spacing, speed, start, every;
+    double reach, wavelength, speed, start, every;
 } fx_ripple_keys;
 
 typedef struct fx_water_body {

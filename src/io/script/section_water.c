@@ -136,7 +136,7 @@ const fx_section_kind fx_water_section = {
 #define KEY(...) FX_KEY(fx_ripple_keys, __VA_ARGS__)
 static const fx_key ripple_keys[] = {
     KEY(reach, NUMBER, "2.5", FX_POSITIVE, "The rings die away by this distance."),
-    KEY(spacing, NUMBER, "0.3", FX_POSITIVE, "From one ring to the next."),
+    KEY(wavelength, NUMBER, "0.3", FX_POSITIVE, "From one ring to the next."),
     KEY(speed, NUMBER, "0.6", FX_POSITIVE, "How far they spread each second."),
     KEY(strength, KEYED_NUMBER, "1", FX_RANGE(0, 2), "How steep they are."),
     KEY(start, NUMBER, "0", FX_ANY,

@@ -118,9 +118,11 @@ void fx_weave_veil(const fx_viewpoint *view, const fx_haze *haze, const fx_stret
     for (int c = 0; c < (haze->is_tinted ? 3 : 1); c++) {
         FX_EACH_V32(i, 64)
             v32_store_s16(out->kept_q16[c] + i,
-                          v32_exp2_q12(v32_load(log_q12 + i) + (uint32_t)haze->log_tint_q12[c]));
+                          v32_exp2_q12(v32_load(log_q12 + i) + (uint32_t)haze->log_tint_q12[c]) -
+                              32768);
         FX_EACH_V16(i, 64) {
-            v16 y = v16_load(out->kept_q16[c] + i); /* in Q16, a sixteenth of the optical depth */
+            /* In Q16, a sixteenth of the optical depth. */
+            v16 y = v16_load(out->kept_q16[c] + i) ^ 0x8000;
             v16 bend = v16_splat(32768) - v16_mulhi_u(y, v16_splat(9800));
             v16 lost = y - v16_mulhi_u(v16_mulhi_u(y, y), bend);
             lost = twice_as_thick(twice_as_thick(twice_as_thick(lost)));

@@ -44,8 +44,13 @@ FX_INLINE void fx_find_z(const fx_rays *rays, const uint32_t *depths, uint32_t z
 FX_INLINE void fx_find_plane_depths(const fx_depth_plane *plane, fx_corner_pixel at,
                                     uint32_t depths[64])
 {
-    int64_t first = plane->at + (int64_t)(int32_t)plane->rise.dx * at.x +
-                    (int64_t)(int32_t)plane->rise.dy * at.y;
+    int64_t first = plane->at + plane->dx * at.x + plane->dy * at.y;
+    if (FX_RARELY(plane->is_steep)) {
+        for (int i = 0; i < 64; i++)
+            depths[i] = (uint32_t)fx_min64(
+                fx_max64(first + plane->dx * (i % 8) + plane->dy * (i / 8), 0), FX_NEAREST_DEPTH);
+        return;
+    }
     const v32 start = v32_splat((uint32_t)fx_min64(fx_max64(first, -(1 << 29)), 3 << 29));
     FX_EACH_V32(i, 64)
         v32_store(depths + i, v32_clamp_within(start + v32_load(plane->rise.in_block + i), 0,
@@ -87,12 +92,12 @@ FX_INLINE v32 v32_log2_q12(v32 x)
     return v32_shl(31 - zeros, 12) + v32_shr_u(v32_mul_short(t, slope), 16);
 }
 
-/* 2^x in Q12, within 0.3%, and at most 8. */
+/* 2^x in Q12, within 0.3%, and below 16. */
 FX_INLINE v32 v32_exp2_q12(v32 x_q12)
 {
-    v32 x = v32_clamp_within(x_q12, -(14 << 12), (3 << 12) - 1), t = x & 0xfff;
+    v32 x = v32_clamp_within(x_q12, -(14 << 12), (4 << 12) - 1), t = x & 0xfff;
     v32 slope = 10757 + v32_shr_u(v32_mul_short(t, v32_splat(5627)), 12);
-    return v32_shr_each_s(16384 + v32_shr_u(v32_mul_short(t, slope), 12), 2 - v32_shr_s(x, 12));
+    return v32_shr_each_s(32768 + v32_shr_u(v32_mul_short(t, slope), 11), 3 - v32_shr_s(x, 12));
 }
 
 #endif

@@ -3,7 +3,10 @@
  */
 #include "raster/kernels/water.h"
 
+#include "raster/faces.h"
 #include "raster/kernels/encode.h"
+
+enum { FULL_BEND_DEPTH = FX_CLARITY_STEPS / 12 };
 
 typedef struct block_work {
     fx_water_places at;
@@ -82,17 +85,36 @@ FX_INLINE v16 thickness_over(const block_work *w, const uint16_t *beyond, int i)
                        : v16_add_sat_s(v16_load(beyond + i), own);
 }
 
+/* Whether the bed is too far down, all over the block, for its depth to make a difference. */
+static bool is_deep(const block_work *w, const fx_hdr_image *image)
+{
+    const fx_water_finish *water = w->water;
+    const int x = w->at.corner.x >> water->shrink, y = w->at.corner.y >> water->shrink;
+    const int reach = (8 >> water->shrink) + water->shrink;
+    const fx_rect under = fx_rect_overlap(
+        water->drawn, (fx_rect){x - water->shrink, y - water->shrink, x + reach, y + reach});
+    int32_t least = FX_FARTHEST_HEIGHT;
+    for (ptrdiff_t row = under.top; row < under.bottom; row++)
+        for (int column = under.left; column < under.right; column++)
+            least = fx_min(least, (int16_t)image->texels[row * image->pitch + column][3]);
+    return least - water->wave_height > fx_max(FULL_BEND_DEPTH, water->foam_depth);
+}
+
 /* The shift grows with the water's thickness, so the shore stays put. Where it lands on something
  * that stands out of the water, the pixel keeps what is straight behind it. */
 static void look_through(block_work *w, const fx_hdr_image *image)
 {
     const fx_image_window window = window_on(w, image);
+    const bool is_shallow = !is_deep(w, image);
     _Alignas(64) fx_block_row shift[2], straight[4];
-    fx_read_image(w->tile, &window, w->at.corner, NULL, NULL, straight);
+    if (is_shallow)
+        fx_read_image(w->tile, &window, w->at.corner, NULL, NULL, straight);
     FX_EACH_V16(i, 64) {
-        v16 thickness = thickness_over(w, straight[3], i),
-            near = v16_load(w->lean.nearness_q15 + i);
-        v16 bend = v16_mul_q15(v16_share_of(thickness, 1365, 24), v16_mul_q15(near, near));
+        v16 thickness =
+            is_shallow ? thickness_over(w, straight[3], i) : v16_splat(FX_FARTHEST_HEIGHT);
+        v16 near = v16_load(w->lean.nearness_q15 + i);
+        v16 bend = v16_mul_q15(v16_share_of(thickness, FULL_BEND_DEPTH, 32767 / FULL_BEND_DEPTH),
+                               v16_mul_q15(near, near));
         v16 x = v16_mul_q15(v16_load(w->lean.slope_q15[0] + i), bend);
         v16 z = v16_mul_q15(v16_load(w->lean.slope_q15[1] + i), bend);
         v16_store(w->thickness + i, thickness);
@@ -100,12 +122,17 @@ static void look_through(block_work *w, const fx_hdr_image *image)
             v16_store(shift[k] + i, v16_dot2(w->water->to_screen[k], x, z));
     }
     fx_read_image(w->tile, &window, w->at.corner, shift, "refraction", w->through);
-    FX_EACH_V16(i, 64) {
-        v16 is_dry = v16_less_s(thickness_over(w, w->through[3], i), v16_splat(0));
-        for (int c = 0; c < 3 && v16_any(is_dry); c++)
-            v16_store(w->through[c] + i,
-                      v16_select(is_dry, v16_load(straight[c] + i), v16_load(w->through[c] + i)));
-    }
+    uint64_t dry = 0;
+    FX_EACH_V16(i, 64)
+        dry |=
+            (uint64_t)v16_mask_bits(v16_less_s(thickness_over(w, w->through[3], i), v16_splat(0)))
+            << i;
+    if (dry && !is_shallow)
+        fx_read_image(w->tile, &window, w->at.corner, NULL, NULL, straight);
+    for (int c = 0; c < 3 && dry; c++)
+        FX_EACH_V16(i, 64)
+            v16_store(w->through[c] + i, v16_select(v16_mask_at(dry, i), v16_load(straight[c] + i),
+                                                    v16_load(w->through[c] + i)));
 }
 
 /* A shift towards the horizon would reach under the banks, where the mirrored view has nothing. So
@@ -136,8 +163,8 @@ static void mix_by_fresnel(block_work *w)
     FX_EACH_V16(i, 64) {
         v16 presence = v16_share_of(v16_load(w->thickness + i), w->water->shore_depth,
                                     w->water->per_shore_depth);
-        if (w->is_below)
-            presence = v16_splat(32767);
+        /* It was rounded down, and must reach 1. From below there is no shore to soften. */
+        presence = w->is_below ? v16_splat(32767) : v16_add_sat_s(presence, v16_shr_u(presence, 5));
         v16 share = v16_mulhi_u(v16_load(w->reflection_q16 + i), presence + presence);
         v16 reflected = root_q16(share), passed = root_q16(~share);
         v16_store(w->presence_q15 + i, presence);
