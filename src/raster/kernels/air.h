@@ -59,17 +59,4 @@ void fx_find_triangle_depths(const fx_tile *tile, const fx_triangle *triangle, u
 void fx_veil_tile(fx_tile *tile);
 void fx_veil_batch(fx_tile *tile);
 
-/* The root of a^2 + b^2 within 0.4%: the longest of its shadows on five lines. */
-FX_INLINE v16 v16_hypotenuse(v16 a, v16 b)
-{
-    static const uint16_t lines_q16[4][2] = {
-        {64663, 11402}, {61701, 22457}, {56864, 32830}, {50299, 42206}};
-    v16 longer = v16_max_s(a, b), shorter = v16_min_s(a, b), longest = longer;
-    FX_UNROLL
-    for (int k = 0; k < 4; k++)
-        longest = v16_max_s(longest, v16_mulhi_u(longer, v16_splat(lines_q16[k][0])) +
-                                         v16_mulhi_u(shorter, v16_splat(lines_q16[k][1])));
-    return longest;
-}
-
 #endif
