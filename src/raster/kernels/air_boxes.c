@@ -5,7 +5,7 @@
 /* The greatest depth of a plane in a block if `way` is 1, and the least if it is -1. */
 static int64_t extreme_depth(const fx_depth_plane *plane, fx_corner_pixel at, int way)
 {
-    int64_t dx = (int32_t)plane->rise.dx, dy = (int32_t)plane->rise.dy;
+    const int64_t dx = plane->dx, dy = plane->dy;
     return plane->at + dx * (at.x + (dx * way > 0 ? 7 : 0)) + dy * (at.y + (dy * way > 0 ? 7 : 0));
 }
 
