@@ -256,6 +256,32 @@ static void on_stored(fx_probe *probe, fx_tile *tile, const fx_span *span)
             store_lane(fx_watched_of(probe), tile, &trail->lanes[i]);
 }
 
+static void on_block_begun(fx_probe *probe, const fx_tile *tile, uint32_t block, uint64_t mask)
+{
+    fx_trail *trail = trail_in(probe, tile);
+    if (!trail)
+        return;
+    const int slot = fx_slot_at(trail->spot->x, trail->spot->y);
+    const bool is_held = slot / 64 == (int)block && mask >> slot % 64 & 1;
+    trail->lanes =
+        is_held ? FX_NEW(fx_watched_of(probe)->session->arena, fx_watched_lane, 1) : NULL;
+    trail->lane_count = trail->lanes != NULL;
+    if (trail->lanes)
+        trail->lanes->lane = slot % 64;
+}
+
+static void on_block_stored(fx_probe *probe, const fx_tile *tile, const char *stage)
+{
+    const fx_watched *w = fx_watched_of(probe);
+    fx_trail *trail = trail_in(probe, tile);
+    if (!trail || !trail->lane_count)
+        return;
+    read_tile(trail->spot, tile, trail->spot->color);
+    fx_add_color(w, open_event(w, trail->lanes, stage), "out", trail->spot->color);
+    publish(w, trail->lanes);
+    trail->lane_count = 0;
+}
+
 /* ---- Tiles */
 
 static bool awaits_child(const fx_trail *trail)
@@ -427,6 +453,8 @@ const fx_history *fx_paint_history(fx_session *s, int x, int y, fx_error *err)
                          .finished = on_finished,
                          .rows_noted = on_rows,
                          .batch_noted = on_batch,
+                         .block_begun = on_block_begun,
+                         .block_stored = on_block_stored,
                          .tile_noted = on_tile,
                          .sample_noted = on_sample};
     if (!fx_session_paint(s, err))

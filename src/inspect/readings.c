@@ -29,7 +29,7 @@ fx_event *fx_add_lane_event(const fx_watched *w, fx_watched_lane *lane, const ch
                             const char *formula)
 {
     fx_event *event = fx_add_event(w, &lane->events, &lane->event_count, stage, formula);
-    if (event)
+    if (event && lane->candidate)
         event->fragment = lane->candidate->fragment;
     return event;
 }

@@ -60,6 +60,10 @@ struct fx_probe {
 
     void (*rows_noted)(fx_probe *probe, const fx_tile *tile, const fx_noted_rows *rows);
     void (*batch_noted)(fx_probe *probe, const fx_tile *tile, const char *stage);
+    /* A stage that colours some pixels of a block without a batch notes its rows between these.
+     * They are 64 long, in the block's order. */
+    void (*block_begun)(fx_probe *probe, const fx_tile *tile, uint32_t block, uint64_t mask);
+    void (*block_stored)(fx_probe *probe, const fx_tile *tile, const char *stage);
     void (*tile_noted)(fx_probe *probe, const fx_tile *tile, const char *stage);
     void (*sample_noted)(fx_probe *probe, const fx_tile *tile, const fx_noted_rows *place,
                          const fx_hdr_image *image);

@@ -131,7 +131,7 @@ static double distance_where(const viewing *v, double footprint)
     double across = footprint * optics->focal;
     if (optics->is_parallel)
         return across > v->sight.scale ? DBL_MAX : 0;
-    return fx_min_real(across, sqrt(3 * across * v->eye_height));
+    return fx_min_real(across, sqrt(2 * across * v->eye_height));
 }
 
 static void describe_layer(const viewing *v, int index, double tile, fx_map_layer *layer)
@@ -165,7 +165,7 @@ static void describe_layer(const viewing *v, int index, double tile, fx_map_laye
     }
     double texel = water->swell.period / (length * FX_WATER_MAP);
     for (int l = 0; l < FX_WATER_MAP_LEVELS - 1; l++)
-        layer->level_ends[l] = fx_short(distance_where(v, ldexp(1.4 * texel, l)) * v->per_z);
+        layer->level_ends[l] = fx_short(distance_where(v, ldexp(texel, l)) * v->per_z);
 }
 
 /* `slant` is how far along x and z a place moves for each unit of depth. */

@@ -285,5 +285,5 @@ bool fx_add_last_passes(const fx_describer *d, const fx_viewpoint *view)
     *pass = (fx_pass){0};
     fx_optics_describe(&d->optics, &pass->view);
     pass->view.sway = sway;
-    return true;
+    return !d->editor || (pass->view.probe = d->editor->watch(d->editor, d));
 }

@@ -137,7 +137,7 @@ bool fx_make_water_shape(fx_water_body *body, fx_model *model, const fx_affine *
         return fx_fail_memory(err);
     /* Gentle waves stay as near to their triangles with fewer of them. */
     double cells_in_wave =
-        fx_clamp_real(32 * sqrt(body->greatest_wave_height / body->wavelength), 5, 9);
+        fx_clamp_real(28 * sqrt(body->greatest_wave_height / body->wavelength), 4.5, 9);
     for (int k = 0; k < 2; k++) {
         double reach = body->wave_bounds[k], cells = 2 * reach / body->wavelength * cells_in_wave;
         c->cells[k] = body->greatest_wave_height > 0 ? fx_round_within(cells, 2, MOST_CELLS) : -1;

@@ -88,12 +88,11 @@ void fx_sway_tile(fx_tile *tile)
                           v16_mul_q15(v16_rough_sine(phases[k] + v16_splat(sway->phase_q16[k])),
                                       v16_splat(sway->reach_q6)));
         }
-        fx_name_block(tile, NULL, block, FX_WHOLE_BLOCK);
+        FX_TELL(tile->view, block_begun, tile, block, FX_WHOLE_BLOCK);
         fx_read_image(tile, &window, corner, shift, "wobble", texels);
         for (int c = 0; c < 3; c++)
             memcpy(tile->color[c] + (size_t)block * 64, texels[c], sizeof texels[c]);
+        FX_TELL(tile->view, block_stored, tile, "water");
     }
     v32_fill(tile->depth, FX_NEAREST_DEPTH, FX_SLOTS); /* none of it is background */
-    tile->batch.count = tile->batch.span_count = 0;
-    fx_note_tile(tile, "wobble");
 }

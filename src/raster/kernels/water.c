@@ -310,7 +310,7 @@ static void shade_block(fx_tile *tile, const fx_draw *draw, uint32_t block,
         if (!masks[side])
             continue;
         w.is_below = side;
-        fx_name_block(tile, draw, block, masks[side]);
+        FX_TELL(tile->view, block_begun, tile, block, masks[side]);
         find_colors(&w, block, is_cheap);
         if (is_cheap && air)
             fx_veil_block(tile, block, depths, 0, masks[side],
@@ -323,6 +323,7 @@ static void shade_block(fx_tile *tile, const fx_draw *draw, uint32_t block,
                 v16_store(stored, v16_select(mask, v16_load(w.color[c] + i), v16_load(stored)));
             }
         }
+        FX_TELL(tile->view, block_stored, tile, "water");
     }
 }
 
@@ -338,8 +339,6 @@ static void shade_blocks(fx_tile *tile, const fx_draw *draw, const uint32_t *dep
         if (all)
             shade_block(tile, draw, block, depths + (size_t)block * 64, masks[block]);
     }
-    tile->batch.count = tile->batch.span_count = 0;
-    fx_note_tile(tile, "water");
 }
 
 void fx_shade_water(fx_tile *tile, const fx_draw *draw, const fx_speck_list *lists, int list_count,

@@ -76,19 +76,6 @@ typedef struct fx_water_slopes {
 
 void fx_find_slopes(const fx_water_finish *water, const fx_water_places *at, fx_water_slopes *out);
 
-/* Makes the batch stand for one block, so that a probe can tell whose rows it is shown. */
-FX_INLINE void fx_name_block(fx_tile *tile, const fx_draw *draw, uint32_t block, uint64_t mask)
-{
-    fx_batch *batch = &tile->batch;
-    if (!FX_RARELY(tile->view->probe))
-        return;
-    batch->draw = draw;
-    batch->count = 64, batch->span_count = 1;
-    batch->spans[0] = (fx_span){.mask = mask, .count = 64, .first_slot = (uint16_t)(block * 64)};
-    for (uint32_t i = 0; i < 64; i++)
-        batch->slot[i] = (uint16_t)(block * 64 + i);
-}
-
 /* ---- Lanes */
 
 FX_INLINE v16 v16_abs(v16 a)
