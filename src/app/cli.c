@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "app/inspector/inspector.h"
+#include "app/tour/tour.h"
 
 enum { EXIT_OK, EXIT_BAD_INPUT, EXIT_BAD_COMMAND_LINE };
 
@@ -57,7 +58,9 @@ static void print_help(const command *only)
     puts("\nFILE is a model, a scene file (.ini), or the name of a built-in scene.");
     options_print_help(only ? only->groups | OPTIONS_GENERAL : ~0u);
     if (only && (only->groups & OPTIONS_WINDOW))
-        viewer_print_keys(only->run == command_inspect ? &inspector_mode : NULL);
+        viewer_print_keys(only->run == command_inspect ? &inspector_mode.keys
+                          : only->run == command_view  ? &tour_guide.keys
+                                                       : NULL);
 }
 
 static void print_version(void)

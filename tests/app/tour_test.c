@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/compare/lab.h"
+#include "app/inspector/inspector.h"
 #include "app/timings.h"
 #include "app/tour/tour.h"
 
@@ -109,6 +110,20 @@ static void a_key_in_the_last_frame_still_keeps_the_scene(void **state)
     driver_close(&d);
 }
 
+static void the_tour_resumes_from_the_inspector_with_its_pipeline_whole(void **state)
+{
+    (void)state;
+    driver d;
+    start_tour(&d, 0);
+    drive_key(&d, 'i');
+    assert_true(d.viewer->mode == &inspector_mode && !d.viewer->is_guided);
+    d.viewer->live.shot.look.flaws = 1u << FX_FLAW_AFFINE;
+    drive_key(&d, KEY_ENTER);
+    assert_true(d.viewer->mode != &inspector_mode && d.viewer->is_guided && d.viewer->is_playing);
+    assert_int_equal(d.viewer->live.shot.look.flaws, 0);
+    driver_close(&d);
+}
+
 static void drop(driver *d, const char *path)
 {
     drive(d, &(event){.kind = EVENT_DROP, .path = path});
@@ -163,6 +178,7 @@ int main(void)
         cmocka_unit_test(every_scene_fades_into_the_next_and_the_last_into_the_first),
         cmocka_unit_test(the_user_keeps_the_camera_and_the_scene_until_enter),
         cmocka_unit_test(a_key_in_the_last_frame_still_keeps_the_scene),
+        cmocka_unit_test(the_tour_resumes_from_the_inspector_with_its_pipeline_whole),
         cmocka_unit_test(the_lab_is_one_key_away_and_so_is_the_way_back),
         cmocka_unit_test(a_spike_is_uneven_and_a_slope_is_not),
     };

@@ -185,10 +185,10 @@ bool keys_label(const key_group *group, int index, char *text, size_t size)
     return true;
 }
 
-void viewer_print_keys(const viewer_mode *mode)
+void viewer_print_keys(const key_group *first)
 {
-    for (int g = mode ? -1 : 0; g < key_group_count; g++) {
-        const key_group *group = g < 0 ? &mode->keys : &key_groups[g];
+    for (int g = first ? -1 : 0; g < key_group_count; g++) {
+        const key_group *group = g < 0 ? first : &key_groups[g];
         printf("\n%s keys:\n", group->title);
         char label[64];
         for (int i = 0; i < group->count; i++)

@@ -141,7 +141,7 @@ bool viewer_run(const request *r, const viewer_mode *mode, fx_error *err);
 bool viewer_run_guided(const request *r, const viewer_guide *guide, fx_error *err);
 bool viewer_follow(viewer *v, const viewer_guide *guide, fx_error *err); /* once, at most */
 
-void viewer_print_keys(const viewer_mode *mode); /* which may be NULL */
+void viewer_print_keys(const key_group *first); /* a mode's or a guide's, or NULL */
 
 /* ---- For keys, panels and modes */
 
