@@ -117,12 +117,16 @@ the_tour_hands_over_its_camera_and_its_menu_changes_the_scene() {
     eventually copies 'render harbour .*--eye'
     xdotool key m
     eventually choose_second_scene
-    eventually copies 'render dancers '
+    eventually copies "render $("$program" scenes | awk 'NR == 2 { print $1 }') "
     xdotool key l
     eventually has_title dancer.glb
     xdotool key Return
-    eventually has_title dancers
+    eventually shows_a_stop_of_the_tour
     quit_viewer
+}
+
+shows_a_stop_of_the_tour() {
+    grep -qE "^$(xdotool getwindowname "$window" | cut -d' ' -f1)( |$)" "$OLDPWD/data/tour.txt"
 }
 
 # The menu lists the scenes in two columns, at the top right.
