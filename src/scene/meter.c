@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-enum { GRID = 6, PROBES = GRID * GRID, MOST_SUNS = 4 };
-#define WELL_LIT 0.9 /* the light on the brighter parts of a good picture */
+enum { GRID = 6, PROBES = GRID * GRID, MOST_TRACED = 8 };
+#define WELL_LIT 0.9     /* the light on the brighter parts of a good picture */
+#define DARK_SHARE 0.125 /* of that, which is about what the ambient light gives */
 
 typedef struct ray {
     double origin[3], direction[3];
@@ -157,6 +158,14 @@ static double light_on(const ray *point, const fx_placed_light *placed)
     return amount * fx_max_real(-fx_dot(point->normal, from_light), 0);
 }
 
+static double all_light_on(const ray *point, const fx_snapshot *snapshot)
+{
+    double level = 0;
+    for (int l = 0; l < snapshot->light_count; l++)
+        level += light_on(point, &snapshot->lights[l]);
+    return level;
+}
+
 static int by_value(const void *a, const void *b)
 {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
@@ -168,9 +177,7 @@ static double bright_level(const fx_snapshot *snapshot, const ray *points, int c
     double levels[PROBES];
     int lit = 0;
     for (int i = 0; i < count; i++) {
-        double level = 0;
-        for (int l = 0; l < snapshot->light_count; l++)
-            level += light_on(&points[i], &snapshot->lights[l]);
+        double level = all_light_on(&points[i], snapshot);
         if (level > 0)
             levels[lit++] = level;
     }
@@ -197,30 +204,66 @@ static double level_at_centre(const subject *s)
     return level;
 }
 
-static bool are_suns_shut_out(const subject *s, const ray *points, int count)
+/* The light that gives a point most, of those not yet tried, or FX_NONE if none gives it any. */
+static int next_brightest(const fx_snapshot *snapshot, const ray *point, const int *tried,
+                          int tried_count)
+{
+    int best = FX_NONE;
+    double most = 0;
+    for (int l = 0; l < snapshot->light_count; l++) {
+        double amount = light_on(point, &snapshot->lights[l]);
+        for (int t = 0; t < tried_count; t++)
+            amount = tried[t] == l ? 0 : amount;
+        if (amount > most)
+            most = amount, best = l;
+    }
+    return best;
+}
+
+static ray ray_to_light(const ray *point, const fx_placed_light *placed)
+{
+    bool is_sun = placed->light.kind == FX_LIGHT_DIRECTIONAL;
+    ray towards = *point;
+    towards.distance = is_sun ? DBL_MAX : 1;
+    for (int k = 0; k < 3; k++)
+        towards.direction[k] =
+            is_sun ? -placed->direction[k] : placed->position[k] - point->origin[k];
+    return towards;
+}
+
+/* Whether shadows leave every point with less light than `dark`. Only the brightest few lights of
+ * a point are traced, and the rest are taken to reach it. */
+static bool is_shut_out(const subject *s, const ray *points, int count, double dark)
 {
     const fx_snapshot *snapshot = s->snapshot;
-    if (snapshot->light_count > MOST_SUNS)
-        return false;
-    for (int l = 0; l < snapshot->light_count; l++)
-        if (snapshot->lights[l].light.kind != FX_LIGHT_DIRECTIONAL)
-            return false;
-    int blocked = 0;
-    for (int l = 0; l < snapshot->light_count; l++) {
+    double left[PROBES];
+    int tried[PROBES][MOST_TRACED];
+    for (int i = 0; i < count; i++)
+        left[i] = all_light_on(&points[i], snapshot);
+    for (int round = 0; round < MOST_TRACED; round++) {
+        ray rays[PROBES];
+        int owners[PROBES], ray_count = 0;
         for (int i = 0; i < count; i++) {
-            if (!(light_on(&points[i], &snapshot->lights[l]) > 0))
+            int l = tried[i][round] = next_brightest(snapshot, &points[i], tried[i], round);
+            if (l == FX_NONE || left[i] < dark || snapshot->lights[l].light.casts_no_shadow)
                 continue;
-            ray to_sun = points[i];
-            to_sun.distance = DBL_MAX;
-            for (int k = 0; k < 3; k++)
-                to_sun.direction[k] = -snapshot->lights[l].direction[k];
-            trace(s, true, &to_sun, 1);
-            if (to_sun.distance == DBL_MAX)
+            owners[ray_count] = i;
+            rays[ray_count++] = ray_to_light(&points[i], &snapshot->lights[l]);
+        }
+        trace(s, true, rays, ray_count);
+        for (int r = 0; r < ray_count; r++) {
+            const ray *point = &points[owners[r]];
+            const fx_placed_light *placed = &snapshot->lights[tried[owners[r]][round]];
+            if (rays[r].distance < ray_to_light(point, placed).distance)
+                left[owners[r]] -= light_on(point, placed);
+            else if (light_on(point, placed) >= dark)
                 return false;
-            blocked++;
         }
     }
-    return blocked > 0;
+    for (int i = 0; i < count; i++)
+        if (left[i] >= dark)
+            return false;
+    return true;
 }
 
 bool fx_meter(const fx_model *model, const fx_snapshot *snapshot, const int *primitives,
@@ -235,11 +278,11 @@ bool fx_meter(const fx_model *model, const fx_snapshot *snapshot, const int *pri
     ray points[PROBES];
     int count = find_seen_points(&s, camera, points);
     double level = bright_level(snapshot, points, count);
+    out->is_shut_out = level > 0 && is_shut_out(&s, points, count, level * DARK_SHARE);
     level = level > 0 ? level : level_at_centre(&s);
     /* Within a few stops, the author's brightness is taken as meant. */
     bool is_as_meant = level == 0 || (level > WELL_LIT / 6 && level < WELL_LIT * 2.5);
     out->exposure = is_as_meant ? 1 : (float)fx_clamp_real(WELL_LIT / level, 1e-12, 1e6);
-    out->is_shut_out = are_suns_shut_out(&s, points, count);
     free(s.bounds);
     return true;
 }

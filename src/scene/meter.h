@@ -7,7 +7,7 @@
 
 typedef struct fx_metering {
     float exposure;   /* 1, unless the lights would then be far too bright or too dim */
-    bool is_shut_out; /* all the lights are suns, and a roof or dome keeps them from the view */
+    bool is_shut_out; /* a roof, dome or lampshade keeps nearly all the light from the view */
 } fx_metering;
 
 /* `primitives` gives the model's primitive for each instance. False if memory runs out. */

@@ -100,7 +100,7 @@ static void the_rig_lights_what_faces_the_camera_even_under_a_roof(void **state)
 }
 
 /* A floor of 20 by 20, seen from under a roof of this size, which is at a height of 5. */
-static fx_metering meter_room(fx_light light, double roof_size)
+static fx_metering meter_lights(fx_placed_light *lights, int light_count, double roof_size)
 {
     fx_material material = fx_default_material();
     fx_primitive square = {.vertex_count = 4,
@@ -121,14 +121,18 @@ static fx_metering meter_room(fx_light light, double roof_size)
                           .surface = surface,
                           .world = {{{half, 0, 0, 0}, {0, 1, 0, 5.0 * i}, {0, 0, half, 0}}}};
     }
-    fx_placed_light placed = {light, {0, 4, 0}, {0, -1, 0}, FX_NONE};
     fx_snapshot snapshot = {
-        .instance_count = 2, .light_count = 1, .instances = instances, .lights = &placed};
+        .instance_count = 2, .light_count = light_count, .instances = instances, .lights = lights};
     fx_camera camera = {.eye = {0, 3, 2}, .up = {0, 1, 0}, .fov_degrees = 50};
     fx_metering metering;
     assert_true(fx_meter(&model, &snapshot, (int[]){0, 0}, &camera, &metering));
     fx_arena_free(&arena);
     return metering;
+}
+
+static fx_metering meter_room(fx_light light, double roof_size)
+{
+    return meter_lights(&(fx_placed_light){light, {0, 4, 0}, {0, -1, 0}, FX_NONE}, 1, roof_size);
 }
 
 static void exposure_tames_physical_units_and_leaves_modest_lights_alone(void **state)
@@ -152,6 +156,25 @@ static void a_sun_is_shut_out_by_a_whole_roof_alone(void **state)
     assert_false(meter_room(sun, 30).is_shut_out);
 }
 
+static void any_light_is_shut_out_unless_a_fair_share_gets_in(void **state)
+{
+    (void)state;
+    fx_light lamp = {.kind = FX_LIGHT_POINT, .color = {1, 1, 1}, .intensity = 54351};
+    fx_placed_light lights[5];
+    for (int i = 0; i < 5; i++)
+        lights[i] = (fx_placed_light){lamp, {i - 2, 6, 0}, {0, -1, 0}, FX_NONE};
+    assert_true(meter_lights(lights, 5, 30).is_shut_out);
+    assert_false(meter_lights(lights, 5, 0.1).is_shut_out);
+
+    lights[0].light = (fx_light){.color = {1, 1, 1}, .intensity = 2000};
+    lights[1].position[1] = 4;
+    assert_false(meter_lights(lights, 2, 30).is_shut_out);
+    lights[1].light.intensity = 50;
+    assert_true(meter_lights(lights, 2, 30).is_shut_out);
+    lights[0].light.casts_no_shadow = true;
+    assert_false(meter_lights(lights, 2, 30).is_shut_out);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -161,6 +184,7 @@ int main(void)
         cmocka_unit_test(the_rig_lights_what_faces_the_camera_even_under_a_roof),
         cmocka_unit_test(exposure_tames_physical_units_and_leaves_modest_lights_alone),
         cmocka_unit_test(a_sun_is_shut_out_by_a_whole_roof_alone),
+        cmocka_unit_test(any_light_is_shut_out_unless_a_fair_share_gets_in),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
