@@ -161,6 +161,7 @@ typedef struct fx_look {
     fx_view view;
     float ambient[3]; /* linear */
     float exposure;
+    float emission; /* multiplies what surfaces emit; 0 is taken as 1 */
     fx_tonemap tonemap;
     float bloom;         /* strength; 0: off, 1: the usual amount */
     uint32_t background; /* 0xRRGGBB, as stored */

@@ -11,7 +11,7 @@ typedef struct fx_extents {
 } fx_extents;
 
 /* Reads the model's geometry. Unless `over_clips`, every clip gets the box of the rest pose.
- * False if memory runs out. */
+ * With it the boxes are for framing, and leave out a sky dome. False if memory runs out. */
 bool fx_extents_init(fx_extents *extents, const fx_cast *cast, bool over_clips, fx_arena *arena);
 
 static inline const fx_box *fx_extent_of(const fx_extents *extents, int clip)

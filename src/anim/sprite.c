@@ -220,6 +220,7 @@ static bool photograph(fx_bake *bake, const sprite *s, int cell, fx_error *err)
     /* No unit normal is stored as black, so that view tells the figure from the background. */
     fx_look normals = {.view = FX_VIEW_NORMAL, .exposure = 1};
     fx_look look = {.exposure = recipe->look.exposure,
+                    .emission = recipe->look.emission,
                     .tonemap = recipe->for_export ? recipe->look.tonemap : FX_TONEMAP_CLAMP,
                     .background = recipe->look.background,
                     .shadows = recipe->look.shadows};

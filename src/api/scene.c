@@ -118,6 +118,7 @@ static bool choose_look(fx_scene *scene, fx_error *err)
                fx_fail_memory(err));
     if (ok) {
         scene->look = fx_default_look(metering.exposure);
+        scene->look.emission = metering.emission;
         scene->look.shadows = !metering.is_shut_out;
     }
     fx_arena_free(&arena);

@@ -443,6 +443,15 @@ static bool parse_pixel(option_value v, const char *text, fx_error *err)
     return true;
 }
 
+/* An exposure that is asked for applies to glowing surfaces too, as a metered one may not. */
+static bool parse_exposure(option_value v, const char *text, fx_error *err)
+{
+    fx_look *look = (fx_look *)((char *)v.field - offsetof(fx_look, exposure));
+    if (look->emission > 1)
+        look->emission = 1;
+    return parse_float(v, text, err);
+}
+
 static void print_text(option_value v, char *text, size_t size)
 {
     const char *value = *(const char **)v.field;
@@ -456,6 +465,7 @@ const option_type option_morphs = {parse_morphs, print_morphs};
 const option_type option_switch = {parse_switch, print_switch};
 const option_type option_int = {parse_int, print_int};
 const option_type option_float = {parse_float, print_float};
+const option_type option_exposure = {parse_exposure, print_float};
 const option_type option_double = {parse_double, print_double};
 const option_type option_strength = {parse_strength, print_float};
 const option_type option_point = {parse_point, print_point};

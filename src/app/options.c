@@ -92,8 +92,10 @@ const option_def options[] = {
      .help = "stand the scene on a floor that catches its shadow"},
     {"ambient", "X|R,G,B", OPTIONS_LOOK, &option_ambient, LOOK(ambient),
      .help = "linear light from all sides", .max = 1e9},
-    {"exposure", "X", OPTIONS_LOOK, &option_float, LOOK(exposure),
+    {"exposure", "X", OPTIONS_LOOK, &option_exposure, LOOK(exposure),
      .help = "multiplies all light (default: to suit the lights)", .min = 1e-12, .max = 1e9},
+    {"emission", "X", OPTIONS_LOOK, &option_float, LOOK(emission),
+     .help = "multiplies what surfaces emit (1 with --exposure)", .min = 1e-12, .max = 1e12},
     {"tonemap", "NAME", OPTIONS_LOOK, &option_choice, LOOK(tonemap),
      .help = "the curve from light to pixels", .choice = tonemap_name},
     {"bloom", "on|off|X", OPTIONS_LOOK, &option_strength, LOOK(bloom),
@@ -197,6 +199,9 @@ bool option_differs(const option_def *o, const settings *s, const settings *base
     char base_value[MAX_OPTION_TEXT];
     print_value(o, s, value);
     print_value(o, base, base_value);
+    if (o->offset == offsetof(settings, shot.look.emission) && base->shot.look.emission > 1 &&
+        s->shot.look.exposure != base->shot.look.exposure)
+        strcpy(base_value, "1"); /* as --exposure leaves it */
     return strcmp(value, base_value) != 0;
 }
 

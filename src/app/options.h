@@ -130,9 +130,9 @@ void options_print_help(unsigned groups);
 
 /* Defined in option_types.c. Only the options of a picture are ever printed. */
 void list_isas(char *text, size_t size); /* those that this CPU has */
-extern const option_type option_switch, option_int, option_float, option_double, option_point,
-    option_choice, option_text, option_hex_color, option_size, option_clip, option_isa,
-    option_ambient, option_strength, option_fog, option_fog_color, option_morphs, option_flaws,
-    option_outside, option_pixel;
+extern const option_type option_switch, option_int, option_float, option_exposure, option_double,
+    option_point, option_choice, option_text, option_hex_color, option_size, option_clip,
+    option_isa, option_ambient, option_strength, option_fog, option_fog_color, option_morphs,
+    option_flaws, option_outside, option_pixel;
 
 #endif

@@ -197,9 +197,10 @@ bool fx_describe_draw(const fx_describer *d, const fx_placed_instance *placed, f
         .sharpening_q8 = fx_sharpening_q8(d->look),
         .source = (int)(instance - d->snapshot->instances),
     };
+    double emission = d->look->emission > 0 ? d->look->emission : 1;
     for (int c = 0; c < 3; c++)
         draw->emission_q16[c] = fx_exposed_q16(
-            d->look, instance->surface->emission[c] *
+            d->look, emission * instance->surface->emission[c] *
                          (fx_is_mapped(draw->finish, FX_CHANNEL_EMISSION) ? 65536.0 / 65025 : 1));
     if (!describe_morphs(instance, d->arena, draw))
         return false;

@@ -1,6 +1,7 @@
 #include "scene/meter.h"
 
 #include "scene/framing.h"
+#include "scene/surface.h"
 
 #include <string.h>
 
@@ -266,6 +267,18 @@ static bool is_shut_out(const subject *s, const ray *points, int count, double d
     return true;
 }
 
+/* Blender exports its lamps some hundreds of times as strong as it shows them, but its glowing
+ * surfaces as they are. */
+static float emission_for(const fx_snapshot *snapshot, float exposure)
+{
+    double brightest = 0;
+    for (int i = 0; i < snapshot->instance_count; i++)
+        for (int c = 0; c < 3; c++)
+            brightest = fx_max_real(brightest, snapshot->instances[i].surface->emission[c]);
+    bool is_put_out = brightest > 0 && exposure < 1 && brightest * exposure < WELL_LIT / 4;
+    return is_put_out ? 1 / exposure : 1;
+}
+
 bool fx_meter(const fx_model *model, const fx_snapshot *snapshot, const int *primitives,
               const fx_camera *camera, fx_metering *out)
 {
@@ -283,6 +296,7 @@ bool fx_meter(const fx_model *model, const fx_snapshot *snapshot, const int *pri
     /* Within a few stops, the author's brightness is taken as meant. */
     bool is_as_meant = level == 0 || (level > WELL_LIT / 6 && level < WELL_LIT * 2.5);
     out->exposure = is_as_meant ? 1 : (float)fx_clamp_real(WELL_LIT / level, 1e-12, 1e6);
+    out->emission = emission_for(snapshot, out->exposure);
     free(s.bounds);
     return true;
 }

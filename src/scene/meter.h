@@ -7,6 +7,7 @@
 
 typedef struct fx_metering {
     float exposure;   /* 1, unless the lights would then be far too bright or too dim */
+    float emission;   /* 1, unless that exposure would put out every glowing surface */
     bool is_shut_out; /* a roof, dome or lampshade keeps nearly all the light from the view */
 } fx_metering;
 

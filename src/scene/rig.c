@@ -29,6 +29,7 @@ fx_look fx_default_look(float exposure)
     return (fx_look){
         .ambient = {0.13f / exposure, 0.135f / exposure, 0.15f / exposure},
         .exposure = exposure,
+        .emission = 1,
         .tonemap = FX_TONEMAP_FILMIC,
         .bloom = 1,
         .background = 0x262b35,

@@ -121,6 +121,25 @@ static void a_described_view_parses_back_exactly(void **state)
     }
 }
 
+static void a_given_exposure_undoes_a_metered_emission_but_a_described_one_keeps_it(void **state)
+{
+    (void)state;
+    settings loaded = default_settings;
+    loaded.scene = &scene;
+    loaded.shot.look.exposure = 0.002f, loaded.shot.look.emission = 500;
+    settings got = loaded, want = loaded;
+    request r;
+    assert_true(parse("--exposure 1", &r, NULL) && request_apply(&r, OPTIONS_PICTURE, &got, NULL));
+    assert_close(got.shot.look.emission, 1, 0);
+
+    want.shot.look.exposure = 0.004f;
+    char line[200] = "";
+    options_describe(&want, &loaded, line, sizeof line);
+    got = loaded;
+    assert_true(parse(line, &r, NULL) && request_apply(&r, OPTIONS_PICTURE, &got, NULL));
+    assert_close(got.shot.look.emission, 500, 0);
+}
+
 static void words_are_quoted_for_the_shell(void **state)
 {
     (void)state;
@@ -153,6 +172,7 @@ int main(void)
         cmocka_unit_test(options_may_stand_anywhere_and_in_any_case),
         cmocka_unit_test(wrong_values_are_named),
         cmocka_unit_test(a_described_view_parses_back_exactly),
+        cmocka_unit_test(a_given_exposure_undoes_a_metered_emission_but_a_described_one_keeps_it),
         cmocka_unit_test(words_are_quoted_for_the_shell),
         cmocka_unit_test(a_pattern_is_not_a_format_string),
     };

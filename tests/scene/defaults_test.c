@@ -132,7 +132,9 @@ static fx_metering meter_lights(fx_placed_light *lights, int light_count, double
 
 static fx_metering meter_room(fx_light light, double roof_size)
 {
-    return meter_lights(&(fx_placed_light){light, {0, 4, 0}, {0, -1, 0}, FX_NONE}, 1, roof_size);
+    return meter_lights(
+        &(fx_placed_light){.light = light, .position = {0, 4, 0}, .direction = {0, -1, 0}}, 1,
+        roof_size);
 }
 
 static void exposure_tames_physical_units_and_leaves_modest_lights_alone(void **state)
@@ -162,7 +164,8 @@ static void any_light_is_shut_out_unless_a_fair_share_gets_in(void **state)
     fx_light lamp = {.kind = FX_LIGHT_POINT, .color = {1, 1, 1}, .intensity = 54351};
     fx_placed_light lights[5];
     for (int i = 0; i < 5; i++)
-        lights[i] = (fx_placed_light){lamp, {i - 2, 6, 0}, {0, -1, 0}, FX_NONE};
+        lights[i] =
+            (fx_placed_light){.light = lamp, .position = {i - 2, 6, 0}, .direction = {0, -1, 0}};
     assert_true(meter_lights(lights, 5, 30).is_shut_out);
     assert_false(meter_lights(lights, 5, 0.1).is_shut_out);
 
