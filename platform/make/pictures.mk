@@ -1,4 +1,4 @@
-# `make pictures` draws the pictures in docs/images again. They are committed.
+# `make pictures` draws the pictures in docs/images and the lessons' figures again. They are committed.
 
 # $(call picture,NAME,what follows `fixel`)
 define picture
@@ -27,4 +27,8 @@ EFFECT_EXAMPLES := $(filter-out common night,$(basename $(notdir $(wildcard data
 $(foreach name,$(EFFECT_EXAMPLES),\
   $(call still,effect-$(name),data/examples/effects/$(name).ini --size 224x140 --time 3))
 
-.PHONY: pictures gallery
+pictures: lessons
+lessons: $(LAUNCHER)
+	platform/scripts/lessons.sh $(LAUNCHER) docs/lessons/figures
+
+.PHONY: pictures lessons gallery

@@ -153,7 +153,8 @@ static void show_tile(fx_tile *tile)
     const uint32_t ink = fx_view_legend(FX_VIEW_TILES)->swatches[number].color;
     for (int slot = 0; slot < FX_SLOTS; slot++) {
         int x = v16_slot_x((v16)slot), y = v16_slot_y((v16)slot);
-        fx_tint_slot(tile, slot, fx_mix_rgb(0, ink, tile->color[1][slot] / 16u % 256), 224);
+        fx_tint_slot(tile, slot,
+                     fx_mix_rgb(0, ink, 56 + tile->color[1][slot] / 16u % 256 * 200 / 256), 224);
         fx_tint_slot(tile, slot, FX_INK_DARK, !x || !y ? 230 : x % 8 && y % 8 ? 0 : 44);
     }
     fx_note_tile(tile, "view");

@@ -5,6 +5,7 @@
 #include <libdeflate.h>
 #include <string.h>
 
+#include "fixel_inspect.h"
 #include "io/read.h"
 #include "io/script/read_scene.h"
 #include "platform/files.h"
@@ -114,6 +115,22 @@ static uint64_t read_model(memory_disk *disk, fx_error *err)
     return hash;
 }
 
+static bool inspect(fx_renderer *renderer, const fx_scene *scene, fx_shot shot,
+                    const fx_target *target, fx_error *err)
+{
+    shot.look.flaws = FX_CONSOLE_FLAWS;
+    shot.look.view = FX_VIEW_COST;
+    bool ok = fx_explain(renderer, scene, &shot, target, 8, 8, err);
+    shot.look.flaws = 0;
+    shot.step = 3;
+    ok = ok && fx_render(renderer, scene, &shot, target, err);
+    shot.is_seen_from_outside = true;
+    shot.outside = (fx_camera){.eye = {3, 3, 3}, .fov_degrees = 50};
+    return ok && fx_render(renderer, scene, &shot, target, err);
+}
+
+static bool inspects;
+
 static uint64_t load_and_draw(memory_disk *disk, fx_error *err)
 {
     uint32_t pixels[16 * 16];
@@ -122,7 +139,8 @@ static uint64_t load_and_draw(memory_disk *disk, fx_error *err)
     fx_scene *scene = fx_scene_load(&desc, err);
     fx_renderer *renderer = scene ? fx_renderer_create(&(fx_renderer_desc){0}, err) : NULL;
     fx_shot shot = scene ? fx_scene_default_shot(scene) : (fx_shot){0};
-    bool ok = renderer && fx_render(renderer, scene, &shot, &target, err);
+    bool ok = renderer && (inspects ? inspect(renderer, scene, shot, &target, err)
+                                    : fx_render(renderer, scene, &shot, &target, err));
     fx_renderer_destroy(renderer);
     fx_scene_destroy(scene);
     return ok ? fx_checksum(&target, 0) : 0;
@@ -148,6 +166,13 @@ static void a_glb_fails_cleanly_up_to_its_first_frame(void **state)
     byte_buffer file = sample_glb(NULL);
     fail_each_allocation(load_and_draw, &(memory_disk){.files = {{"a.glb", buffer_bytes(&file)}}});
     free(file.data);
+}
+
+static void inspecting_fails_cleanly(void **state)
+{
+    inspects = true;
+    a_glb_fails_cleanly_up_to_its_first_frame(state);
+    inspects = false;
 }
 
 static void a_gltf_with_warnings_and_no_normals_fails_cleanly(void **state)
@@ -300,6 +325,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_glb_fails_cleanly_up_to_its_first_frame),
         cmocka_unit_test(a_scene_file_fails_cleanly_up_to_its_first_frame),
+        cmocka_unit_test(inspecting_fails_cleanly),
         cmocka_unit_test(a_gltf_with_warnings_and_no_normals_fails_cleanly),
         cmocka_unit_test(a_scene_file_fails_cleanly),
 #ifdef FX_ASSIMP_LIBRARY

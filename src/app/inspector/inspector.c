@@ -154,7 +154,7 @@ static void panel(viewer *v, rect *room)
     rect_cut_top(&below_strip, in->is_saving ? 0 : UI_ROW + 6 + UI_MARGIN / 2);
     if (in->is_split)
         split_marks(v, below_strip);
-    if (in->page == PAGE_PIXEL)
+    if (in->page == PAGE_PIXEL && !(in->is_saving && in->is_folded))
         pixel_marks(v);
     if (!in->is_saving)
         page_strip(v, room);
