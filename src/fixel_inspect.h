@@ -62,6 +62,7 @@ typedef struct fx_step_run {
     const char *subject; /* the node, or the stage of post-processing */
     const char *detail;  /* its material, or for a stencil the light; "" if there is none */
     int first, count;    /* steps are numbered from 1 */
+    bool has_triangles;  /* one for each step */
 } fx_step_run;
 
 typedef struct fx_steps {

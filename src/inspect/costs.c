@@ -14,6 +14,7 @@ enum {
     PER_PIXEL = 2,
     PER_LAYER = 4,
     PER_LAMP = 5,
+    PER_WATER_PIXEL = 24,
     PER_SHADOW_FACE = 1,
     PER_STENCIL_BLOCK = 256,
 };
@@ -23,16 +24,11 @@ static int tiles_along(int pixels)
     return (pixels + FX_TILE - 1) / FX_TILE;
 }
 
-/* A tile of a smaller image is charged to the tile of the picture that its corner falls in. */
-static atomic_uint *cost_of(const fx_watched *w, const fx_tile *tile)
+static atomic_uint *cost_at(const fx_session *s, int x, int y)
 {
-    const fx_target *target = w->session->target;
-    const fx_hdr_image *image = w->pass->image;
-    int x = image ? tile->left * target->width / image->width : tile->left;
-    int y = image ? tile->top * target->height / image->height : tile->top;
-    int index = fx_min(y, target->height - 1) / FX_TILE * tiles_along(target->width) +
-                fx_min(x, target->width - 1) / FX_TILE;
-    return (atomic_uint *)w->session->view_memory + index;
+    int index = fx_min(y, s->target->height - 1) / FX_TILE * tiles_along(s->target->width) +
+                fx_min(x, s->target->width - 1) / FX_TILE;
+    return (atomic_uint *)s->view_memory + index;
 }
 
 static uint8_t *layers_of(const fx_watched *w, const fx_tile *tile)
@@ -42,9 +38,22 @@ static uint8_t *layers_of(const fx_watched *w, const fx_tile *tile)
     return (uint8_t *)w->session->view_memory + index * FX_SLOTS;
 }
 
+/* A tile of a half-size pass is shared among the four of the picture that it stands for. */
 static void charge(const fx_watched *w, const fx_tile *tile, int work)
 {
-    atomic_fetch_add(cost_of(w, tile), (unsigned)work);
+    const int scale = (w->session->target->width + w->size[0] / 2) / w->size[0];
+    for (int i = 0; i < scale * scale; i++)
+        atomic_fetch_add(cost_at(w->session, tile->left * scale + i % scale * FX_TILE,
+                                 tile->top * scale + i / scale * FX_TILE),
+                         (unsigned)(work / (scale * scale)));
+}
+
+static void on_block(fx_probe *probe, const fx_tile *tile, uint32_t block, uint64_t mask)
+{
+    const fx_watched *w = fx_watched_of(probe);
+    charge(w, tile, 64 * PER_WATER_PIXEL);
+    if (w->session->tool.block_begun)
+        w->session->tool.block_begun(probe, tile, block, mask);
 }
 
 static void on_fetched(fx_probe *probe, fx_tile *tile)
@@ -126,7 +135,8 @@ static void show_overdraw(const fx_watched *w, fx_tile *tile)
 
 static void show_cost(const fx_watched *w, fx_tile *tile)
 {
-    const int32_t octaves_q8 = fx_log2_q8(atomic_load(cost_of(w, tile)) | 1) - (12 + 1) * 256;
+    const int32_t octaves_q8 =
+        fx_log2_q8(atomic_load(cost_at(w->session, tile->left, tile->top)) | 1) - (12 + 1) * 256;
     const uint32_t ink = fx_ramp_color(FX_VIEW_COST, HEAT_COLORS, octaves_q8);
     for (int slot = 0; slot < FX_SLOTS; slot++) {
         uint32_t grey_q8 = (uint32_t)fx_min(120 + tile->color[1][slot] / 16, 256);
@@ -152,6 +162,7 @@ void fx_apply_cost_view(fx_session *s)
     for (fx_watched *w = s->first; w; w = w->next) {
         w->probe.fetched = on_fetched;
         w->probe.lit = on_lit;
+        w->probe.block_begun = on_block;
         w->probe.shaded = on_shaded;
     }
 }

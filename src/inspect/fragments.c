@@ -185,6 +185,16 @@ fx_candidate *fx_candidate_for(const fx_trail *trail, const fx_item *item, uint3
     return first;
 }
 
+fx_candidate *fx_nearest_water(const fx_trail *trail)
+{
+    fx_candidate *nearest = NULL;
+    for (fx_candidate *c = trail->candidates; c < trail->candidates + trail->candidate_count; c++)
+        if (c->triangle.item.draw->water && c->fate == FX_FATE_BEHIND &&
+            (!nearest || c->depth > nearest->depth))
+            nearest = c;
+    return nearest;
+}
+
 /* Takes the depth and the weights of each small triangle from its speck. */
 static void read_specks(fx_trail *trail, const fx_speck_run *run, uint32_t nearest)
 {

@@ -2,7 +2,7 @@
  * left is compared with the last one seen, so that the chain from texel to pixel has no gap. */
 #include "inspect/history.h"
 
-/* Water that reflects water is followed this far. */
+/* The picture, then the camera's pass if it sways, then water's passes. */
 enum { MOST_ROUNDS = 3 };
 
 typedef struct historian {
@@ -266,8 +266,14 @@ static void on_block_begun(fx_probe *probe, const fx_tile *tile, uint32_t block,
     trail->lanes =
         is_held ? FX_NEW(fx_watched_of(probe)->session->arena, fx_watched_lane, 1) : NULL;
     trail->lane_count = trail->lanes != NULL;
-    if (trail->lanes)
-        trail->lanes->lane = slot % 64;
+    if (!trail->lanes)
+        return;
+    fx_candidate *water = trail->is_shaded ? fx_nearest_water(trail) : trail->winner;
+    *trail->lanes = (fx_watched_lane){.lane = slot % 64, .candidate = water};
+    if (water && trail->is_shaded)
+        water->fate = FX_FATE_BLENDED;
+    if (water)
+        fx_read_triangle(fx_watched_of(probe), &tile->batch, trail->lanes);
 }
 
 static void on_block_stored(fx_probe *probe, const fx_tile *tile, const char *stage)
@@ -276,8 +282,11 @@ static void on_block_stored(fx_probe *probe, const fx_tile *tile, const char *st
     fx_trail *trail = trail_in(probe, tile);
     if (!trail || !trail->lane_count)
         return;
+    fx_event *event = open_event(w, trail->lanes, stage);
+    if (trail->is_shaded)
+        fx_add_color(w, event, "in", trail->spot->color);
     read_tile(trail->spot, tile, trail->spot->color);
-    fx_add_color(w, open_event(w, trail->lanes, stage), "out", trail->spot->color);
+    fx_add_color(w, event, "out", trail->spot->color);
     publish(w, trail->lanes);
     trail->lane_count = 0;
 }
@@ -292,7 +301,9 @@ static bool awaits_child(const fx_trail *trail)
 static void on_shaded(fx_probe *probe, fx_tile *tile)
 {
     const fx_watched *w = fx_watched_of(probe);
-    const fx_trail *trail = trail_in(probe, tile);
+    fx_trail *trail = trail_in(probe, tile);
+    if (trail)
+        trail->is_shaded = true;
     if (!trail || !trail->holds_pixel || awaits_child(trail) ||
         (trail->winner && !tile->frame->shows_depth))
         return;
@@ -388,12 +399,14 @@ static void prepare(fx_session *s, fx_frame *frame)
         if (is_followed && h->spots[w->pass_index].is_wanted)
             watch_view(w, &h->spots[w->pass_index], &frame->post);
     }
+    int pass_count = 0;
     for (int pass = 0; is_followed && pass < h->spot_count; pass++) {
+        pass_count = h->spots[pass].is_wanted ? pass + 1 : pass_count;
         h->spots[pass].is_done |= h->spots[pass].is_wanted;
         h->spots[pass].is_wanted = false;
     }
     if (h->round > 0) {
-        frame->pass_count = is_followed ? frame->pass_count - 1 : 0;
+        frame->pass_count = pass_count;
         frame->post = (fx_post){.exposure_count = 1};
     }
 }

@@ -23,7 +23,7 @@ typedef struct fx_candidate {
 typedef struct fx_watched_lane {
     int lane;
     const fx_span *span;
-    fx_candidate *candidate;
+    fx_candidate *candidate;                     /* NULL if the pass has no triangles */
     uint16_t color[3], diffuse[3], highlight[3]; /* as last seen */
     int64_t even_q16[3];
     bool has_surface, has_lamps, has_color, is_even;
@@ -46,6 +46,7 @@ typedef struct fx_trail {
     int candidate_count;
     fx_candidate *candidates; /* sorted, once the view is binned */
     fx_candidate *winner;
+    bool is_shaded;   /* so that whatever follows is blended */
     bool holds_pixel; /* within its stencil */
     int lane_count;
     fx_watched_lane *lanes;
@@ -56,6 +57,7 @@ typedef struct fx_trail {
 bool fx_find_candidates(fx_probe *probe, fx_binner *binner, fx_cluster_vertices *vertices);
 void fx_sort_candidates(const fx_watched *w, const fx_view_bins *bins);
 fx_candidate *fx_candidate_for(const fx_trail *trail, const fx_item *item, uint32_t corners);
+fx_candidate *fx_nearest_water(const fx_trail *trail);
 void fx_find_winner(fx_trail *trail, const fx_tile *tile);
 fx_fragment fx_describe_candidate(const fx_watched *w, const fx_candidate *candidate);
 

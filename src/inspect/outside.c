@@ -251,6 +251,7 @@ bool fx_paint_outside(fx_session *s, const fx_camera *outside, fx_error *err)
 {
     outsider o = {0};
     s->own = &o;
+    s->is_steady = true;
     s->look.samples = 1;
     s->tool = (fx_probe){.projected = keep_vertices};
     s->prepare = prepare_frozen;

@@ -135,7 +135,7 @@ void fx_read_triangle(const fx_watched *w, const fx_batch *batch, fx_watched_lan
     const fx_candidate *c = lane->candidate;
     const fx_triangle *t = &c->triangle;
     const fx_spot *spot = ((const fx_trail *)w->own)->spot;
-    const reader r = begin(w, batch, lane, "triangle", fx_node_name(w, batch->draw),
+    const reader r = begin(w, batch, lane, "triangle", fx_node_name(w, t->item.draw),
                            c->is_speck ? "weight = edge / sum of edges"
                                        : "weight = edge * corner depth / sum of those");
     int64_t edges[3];
@@ -145,8 +145,10 @@ void fx_read_triangle(const fx_watched *w, const fx_batch *batch, fx_watched_lan
     put(&r, "corner y", Q(FX_SUBPIXEL_BITS), THREE(t->y));
     put(&r, "corner depth", Q(30), THREE(t->depth));
     put(&r, "edges", Q(2 * FX_SUBPIXEL_BITS), 3, edges);
-    put_weights(&r, c);
     put(&r, "depth", Q(30), ONE(c->depth));
+    if (t->item.draw->water) /* which is shaded from its depth alone */
+        return;
+    put_weights(&r, c);
     put_basis(&r);
     if (batch->draw->geometry->colors_q14)
         put_rows(&r, "vertex colour", FX_AS_SIGNED(14), 4, batch->vertex_color_q14[0]);

@@ -67,8 +67,8 @@ static const char *name_of(const fx_watched *w)
     fx_session *s = w->session;
     if (w->parent)
         return fx_session_text(s, "portal view %d, %d deep", w->index, w->describer.level);
-    if (fx_is_in_last_pass(w))
-        return "camera";
+    if (!w->describer.for_water)
+        return w->view->sway ? "the sway under water" : "camera";
     bool is_mirrored = fx_affine_determinant(&w->describer.optics.to_view) < 0;
     return fx_session_text(s, "%s, pass %d", is_mirrored ? "reflection" : "refraction",
                            w->pass_index + 1);
@@ -85,6 +85,11 @@ static fx_watched **list_views(fx_watched **end, const fx_frame *frame, int pass
     w->index = w->session->view_count++;
     w->parent = parent;
     w->name = name_of(w);
+    const int whole[2] = {w->session->target->width, w->session->target->height};
+    for (int k = 0; k < 2; k++)
+        w->size[k] = w->describer.for_water
+                         ? fx_round_within(2 * w->describer.optics.centre[k], 1, whole[k])
+                         : whole[k];
     w->lamp_count = view->lamp_count;
     end = &w->next;
     for (int i = 0; i < view->opening_count; i++)
@@ -93,9 +98,20 @@ static fx_watched **list_views(fx_watched **end, const fx_frame *frame, int pass
     return end;
 }
 
+static void drop_sway(fx_frame *frame)
+{
+    fx_pass *last = (fx_pass *)&frame->passes[frame->pass_count - 1];
+    if (!last->view.sway)
+        return;
+    last[-1].image = NULL;
+    frame->pass_count--;
+}
+
 static bool edit(fx_editor *editor, fx_frame *frame)
 {
     fx_session *s = (fx_session *)editor;
+    if (s->is_steady || s->look.view != FX_VIEW_LIT)
+        drop_sway(frame);
     if (s->frame_memory->failed)
         return false;
     s->view_count = 0;

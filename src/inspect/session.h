@@ -24,7 +24,8 @@ typedef struct fx_watched {
     fx_viewpoint *view;
     const fx_pass *pass;
     int pass_index, index;
-    const char *name;          /* lasts as long as the session's arena */
+    int size[2];      /* of its pass's picture, which for water may be smaller than the target */
+    const char *name; /* lasts as long as the session's arena */
     struct fx_watched *parent; /* NULL for a pass's own view */
     struct fx_watched *next;   /* pass by pass, each view before those that it opens */
     int lamp_count;            /* these two are as they were before any flaw */
@@ -51,6 +52,7 @@ struct fx_session {
     fx_probe tool;
     void (*prepare)(fx_session *session, fx_frame *frame);
     void *own;
+    bool is_steady; /* leaves out the last pass of a camera under water, which only sways */
 
     /* These last for one exposure. */
     fx_arena *frame_memory;

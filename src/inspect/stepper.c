@@ -95,6 +95,8 @@ static void cut_short(const fx_watched *w)
         if (progress < its || (progress == its && i >= st->place.item))
             keep_triangles(w, draw, progress == its && i == st->place.item ? st->done : 0);
     }
+    if (progress < FX_AT_PARTICLES)
+        w->view->splats = NULL;
     if (progress < FX_AT_FOG)
         w->view->air = NULL;
     if (progress < FX_AT_STENCIL)
@@ -112,8 +114,8 @@ static void prepare(fx_session *s, fx_frame *frame)
         cut_short(w);
     /* An earlier pass is shown by sending it to the target in place of its image. */
     fx_pass *pass = (fx_pass *)st->current->pass;
-    if (pass->image) {
-        st->size[0] = pass->image->width, st->size[1] = pass->image->height;
+    if (pass->image && st->place.progress < FX_AT_END) {
+        memcpy(st->size, st->current->size, sizeof st->size);
         pass->image = NULL;
         frame->pass_count = s->pass_count = st->current->pass_index + 1;
     }
@@ -345,6 +347,7 @@ const fx_steps *fx_paint_step(fx_session *s, int step, fx_error *err)
         s->look.tonemap = FX_TONEMAP_CLAMP;
     if (st->place.progress < FX_AT_END)
         s->look.samples = 1;
+    s->is_steady = st->place.progress < FX_AT_END;
     s->own = st;
     s->prepare = prepare;
     s->tool = (fx_probe){.binned = on_binned, .shaded = on_shaded};

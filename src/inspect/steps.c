@@ -53,10 +53,11 @@ static void add_run(const fx_watched *w, fx_run_place place, const char *subject
                     const char *detail, int count)
 {
     static const fx_phase phases[] = {
-        [FX_AT_DEPTH] = FX_PHASE_DEPTH,       [FX_AT_STENCIL] = FX_PHASE_STENCIL,
-        [FX_AT_SHADING] = FX_PHASE_SHADING,   [FX_AT_FOG] = FX_PHASE_SHADING,
-        [FX_AT_BLENDING] = FX_PHASE_BLENDING, [FX_AT_BLOOM] = FX_PHASE_POST,
-        [FX_AT_TONE_MAP] = FX_PHASE_POST,     [FX_AT_END] = FX_PHASE_POST,
+        [FX_AT_DEPTH] = FX_PHASE_DEPTH,        [FX_AT_STENCIL] = FX_PHASE_STENCIL,
+        [FX_AT_SHADING] = FX_PHASE_SHADING,    [FX_AT_FOG] = FX_PHASE_SHADING,
+        [FX_AT_BLENDING] = FX_PHASE_BLENDING,  [FX_AT_BLOOM] = FX_PHASE_POST,
+        [FX_AT_TONE_MAP] = FX_PHASE_POST,      [FX_AT_END] = FX_PHASE_POST,
+        [FX_AT_PARTICLES] = FX_PHASE_BLENDING,
     };
     fx_step_list *list = w->session->own;
     fx_steps *steps = &list->steps;
@@ -72,7 +73,13 @@ static void add_run(const fx_watched *w, fx_run_place place, const char *subject
     place.view = w->index;
     list->places[steps->run_count] = place;
     list->runs[steps->run_count++] =
-        (fx_step_run){phases[place.progress], w->name, subject, detail, steps->count + 1, count};
+        (fx_step_run){phases[place.progress],
+                      w->name,
+                      subject,
+                      detail,
+                      steps->count + 1,
+                      count,
+                      place.progress == FX_AT_DEPTH || place.progress == FX_AT_BLENDING};
     steps->count += count;
 }
 
@@ -112,6 +119,8 @@ static const fx_watched *add_view(const fx_watched *w)
         next = add_view(next);
     add_run(w, (fx_run_place){.progress = FX_AT_FOG}, "fog", "", w->view->air != NULL);
     add_draws(w, FX_AT_BLENDING);
+    add_run(w, (fx_run_place){.progress = FX_AT_PARTICLES}, "particles", "",
+            w->view->splats != NULL);
     return next;
 }
 
@@ -128,6 +137,7 @@ bool fx_list_steps(fx_session *s, fx_step_list *list, fx_error *err)
     const fx_look look = s->look;
     s->look.samples = 1;
     s->own = list;
+    s->is_steady = true;
     s->tool = (fx_probe){.binned = on_binned};
     s->prepare = prepare;
     bool ok = fx_session_paint(s, err);

@@ -18,6 +18,7 @@ typedef enum fx_progress {
     FX_AT_CHILDREN,
     FX_AT_FOG,
     FX_AT_BLENDING,
+    FX_AT_PARTICLES,
     FX_AT_BLOOM, /* from here on every view is complete */
     FX_AT_TONE_MAP,
     FX_AT_END,

@@ -178,6 +178,8 @@ static void edit_draw(const fx_watched *w, fx_draw *draw, fx_view view)
     fx_finish *finish = fx_own_finish(w, draw);
     if (finish && draw->shading == FX_SHADE_NORMAL)
         finish->mapped &= ~(7u << FX_CHANNEL_NORMAL);
+    if (view == FX_VIEW_SPECULAR)
+        draw->water = NULL;
     for (int c = 0; finish && view == FX_VIEW_SPECULAR && c < 3; c++) {
         finish->albedo_q16[c] = draw->emission_q16[c] = 0;
         finish->unlit_q15[c] = 0;
@@ -203,8 +205,10 @@ void fx_apply_view(fx_session *s)
         fx_normalize(light);
         for (int k = 0; k < 3; k++)
             w->clay_light_q8[k] = fx_round_within(light[k] * 256, -256, 256);
-        if (view == FX_VIEW_SPECULAR)
+        if (view == FX_VIEW_SPECULAR && !w->pass->image) {
             w->view->air = NULL;
+            w->view->splats = NULL;
+        }
         for (int i = 0; i < w->view->draw_count; i++)
             edit_draw(w, &fx_own_draws(w)[i], view);
     }

@@ -12,13 +12,13 @@ typedef struct fx_billows {
 
 /* Something that dims what is behind it, and adds a colour of its own. Logarithms are to base 2. */
 typedef struct fx_haze {
-    uint16_t color[3];       /* as in a tile */
-    int32_t log_density_q12; /* in one step of z along the view's axis, where `height` is 0 */
-    int32_t log_sky_q12;     /* the same for all the way to a backdrop, times the ray's rise */
-    bool is_tinted;          /* the channels differ in density, */
-    int32_t log_tint_q12[3]; /* by this much */
-    bool thins;              /* with height, */
-    fx_gauge height_q12;     /* by e for each unit of this */
+    uint16_t color[3];         /* as in a tile */
+    int32_t log_density_q12;   /* in one step of z along the view's axis, where `height` is 0 */
+    int32_t log_sky_q12;       /* the same for all the way to a backdrop, times the ray's rise */
+    bool is_tinted;            /* the channels differ in density, */
+    int32_t log_tint_q12[3];   /* by this much */
+    bool thins;                /* with height, */
+    fx_gauge height_q12;       /* by e for each unit of this */
     const fx_billows *billows; /* NULL: it does not roll */
 } fx_haze;
 

@@ -60,6 +60,7 @@ static void the_stepper_plays_to_the_ordinary_frame(void **state)
     const inspector *in = open_inspector(&d, 320, 240);
     const uint64_t plain = fx_checksum(&d.viewer->picture, 0);
     drive_key(&d, '2');
+    drive_key(&d, KEY_HOME);
     drive_key(&d, KEY_RIGHT);
     assert_int_equal(in->steps->shown, 2);
     drive_key(&d, KEY_DOWN);

@@ -81,7 +81,7 @@ each_page_of_the_inspector_copies_as_a_command_that_draws_it() {
     xdotool key i mousemove --window "$window" 320 220 click 1 key Left j j
     copied_view_matches 1
     tail -n 1 out | grep -q -- '^fixel inspect .* --pixel 319,220 --stage 3'
-    xdotool key 2 Down Right Right
+    xdotool key 2 Home Down Right Right
     copied_view_matches 2
     tail -n 1 out | grep -q -- '--step [0-9][0-9][0-9]'
     xdotool key 3 y v mousedown 1 mousemove_relative -- -160 0 mouseup 1

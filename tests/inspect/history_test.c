@@ -246,6 +246,34 @@ static void a_pixel_is_followed_through_a_portal(void **state)
     rise(s);
 }
 
+static void a_pixel_is_followed_into_both_of_waters_passes(void **state)
+{
+    (void)state;
+    sitting *s =
+        sit(PLAIN_SCENE "[camera]\nposition = 0 2 4\n[water pool]\nsize = 20 20\n"
+                        "[plane bed]\nsize = 20 20\nposition = 0 -1 0\nmaterial = green\n"
+                        "[plane wall]\nsize = 20 8\nposition = 0 4 -3\nmaterial = red\n" UPRIGHT,
+            WIDTH, HEIGHT);
+    const fx_history *h = explain(s, 70, 55);
+    assert_int_equal(fragment_of(h, "pool")->fate, FX_FATE_SEEN);
+    assert_non_null(strstr(fragment_of(h, "wall")->view, "reflection"));
+    int beds = 0;
+    for (const fx_fragment *f = h->fragments; f < h->fragments + h->fragment_count; f++)
+        beds += f->fate == FX_FATE_SEEN && !strcmp(f->node, "bed") && strstr(f->view, "refraction");
+    assert_int_equal(beds, 1);
+    check_history(s, h);
+
+    s->shot.has_camera = true;
+    s->shot.camera = (fx_camera){.eye = {0, -0.7, 4}, .target = {0, -1, 3}, .fov_degrees = 50};
+    const uint64_t swaying = draw(s);
+    h = explain(s, 70, 80);
+    assert_int_equal(fragment_of(h, "bed")->fate, FX_FATE_SEEN);
+    check_history(s, h);
+    s->shot.step = INT32_MAX;
+    assert_true(draw(s) == swaying);
+    rise(s);
+}
+
 static void thousands_of_fragments_are_all_listed(void **state)
 {
     (void)state;
@@ -304,6 +332,7 @@ int main(void)
         cmocka_unit_test(random_pixels_of_every_built_in_scene_add_up),
         cmocka_unit_test(each_fragment_says_why_it_lost),
         cmocka_unit_test(a_pixel_is_followed_through_a_portal),
+        cmocka_unit_test(a_pixel_is_followed_into_both_of_waters_passes),
         cmocka_unit_test(thousands_of_fragments_are_all_listed),
         cmocka_unit_test(views_and_flaws_are_explained_too),
         cmocka_unit_test(a_pixel_outside_the_picture_is_refused_with_the_range),

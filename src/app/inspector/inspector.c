@@ -1,5 +1,6 @@
 #include "app/inspector/inspector.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +14,7 @@ static void open_page(viewer *v, page wanted)
     fx_shot *shot = &v->live.shot;
     in->page = wanted;
     in->is_folded = in->plays_steps = false;
-    shot->step = wanted == PAGE_STEPS ? max_int(shot->step, 1) : 0;
+    shot->step = wanted != PAGE_STEPS ? 0 : shot->step ? shot->step : INT_MAX;
     if (wanted == PAGE_OUTSIDE && !shot->is_seen_from_outside)
         outside_reset(v);
     shot->is_seen_from_outside = wanted == PAGE_OUTSIDE;
@@ -55,6 +56,7 @@ static bool enter(viewer *v, fx_error *err)
     }
     in->flaw = -1;
     in->wanted_stage = v->live.stage;
+    in->wants_numbers = v->live.stage != NULL;
     open_page(v, first_page(&v->live));
     in->is_folded = v->live.is_folded;
     v->is_playing = false;
@@ -223,6 +225,7 @@ static void act_stage(viewer *v, int step)
 {
     inspector *in = v->mode_state;
     pixel_select_event(in, in->event + step);
+    in->wants_numbers = true;
 }
 
 /* clang-format off */

@@ -24,7 +24,8 @@ typedef struct inspector {
     const char *wanted_stage; /* to select in the next history */
     char stage[32];           /* the one on show, and its pixel */
     chosen_pixel shown;
-    bool reveals; /* the lists are to scroll to what is selected */
+    bool reveals;       /* the lists are to scroll to what is selected */
+    bool wants_numbers; /* a lone panel is to scroll down to them */
     bool is_clicking, has_pointer;
     int pointer[2], pressed_at[2]; /* in the window's pixels */
 

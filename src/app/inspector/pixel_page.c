@@ -355,7 +355,7 @@ static void numbers(viewer *v)
 /* With room for only one panel, it keeps to the side away from the pixel. */
 void pixel_page(viewer *v, rect *room)
 {
-    const inspector *in = v->mode_state;
+    inspector *in = v->mode_state;
     ui *u = &v->ui;
     if (!in->history)
         return;
@@ -371,6 +371,9 @@ void pixel_page(viewer *v, rect *room)
         ui_heading(u, "What covered it");
         fragment_list(v, fragment_rows);
     }
+    if (in->wants_numbers && !has_two)
+        u->panel->scroll = u->next_y + UI_PADDING;
+    in->wants_numbers &= !u->canvas.target.pixels;
     ui_heading(u, "What was done");
     event_list(v, has_two ? max_int(spare_rows - fragment_rows, 3) : 3);
     if (has_two) {

@@ -66,6 +66,7 @@ static void move(viewer *v, stride by, int direction)
     const fx_steps *steps = in->steps;
     int *step = &v->live.shot.step;
     in->plays_steps = false;
+    *step = min_int(*step, steps->count);
     if (by == BY_STEP) {
         *step = clamp_int(*step + direction, 1, steps->count);
         return;
@@ -99,7 +100,12 @@ bool steps_update(viewer *v, double seconds)
 bool steps_handle(viewer *v, const event *e)
 {
     inspector *in = v->mode_state;
-    if (e->kind != EVENT_KEY_DOWN || !in->steps || e->modifiers & (WITH_CTRL | WITH_ALT))
+    if (e->kind != EVENT_KEY_DOWN || e->modifiers & (WITH_CTRL | WITH_ALT))
+        return false;
+    /* A key may come before the page's first picture, which is what lists the steps. */
+    if (!in->steps && v->picture.pixels)
+        viewer_draw(v, &v->picture, &v->error);
+    if (!in->steps)
         return false;
     if (e->key == KEY_LEFT || e->key == KEY_RIGHT)
         move(v, e->modifiers & WITH_SHIFT ? BY_DRAW : BY_STEP, e->key == KEY_LEFT ? -1 : 1);
@@ -173,7 +179,7 @@ static void describe_step(const fx_steps *steps, char *text, size_t size)
         append(text, size, " from %s: side %d of %d", run->detail, done, run->count);
     else if (*run->detail && strcmp(run->detail, run->subject) != 0)
         append(text, size, " (%s)", run->detail);
-    if (run->phase != FX_PHASE_DEPTH && run->phase != FX_PHASE_BLENDING)
+    if (!run->has_triangles)
         return;
     append(text, size, ": triangle %d of %d, ", done, run->count);
     if (steps->tiles)
