@@ -157,6 +157,27 @@ typedef struct fx_fog {
     float billows, billow_size, drift[3];
 } fx_fog;
 
+typedef enum fx_quality {
+    FX_QUALITY_HIGH,
+    FX_QUALITY_MEDIUM,
+    FX_QUALITY_LOW,
+    FX_QUALITY_COUNT,
+} fx_quality;
+
+typedef struct fx_quality_info {
+    const char *name;
+    int texture_side;     /* for fx_scene_desc */
+    bool blends_levels;   /* false: the nearest mip level */
+    bool filters_texels;  /* false: the nearest texel */
+    bool has_finery;      /* bloom, and billows in fog */
+    double casting_share; /* a light casts if it matters this much of what the foremost does */
+    int particle_step;    /* one in so many is drawn */
+    int portal_views;     /* in a frame */
+    double terrain_error; /* times what the scene allows */
+} fx_quality_info;
+
+const fx_quality_info *fx_quality_get_info(fx_quality quality);
+
 typedef struct fx_look {
     fx_view view;
     float ambient[3]; /* linear */
@@ -171,6 +192,7 @@ typedef struct fx_look {
     fx_fog fog;
     int samples;    /* a pixel, for anti-aliasing; 0 or 1: none */
     unsigned flaws; /* the bit 1 << f for each fx_flaw that is switched on */
+    fx_quality quality;
 } fx_look;
 
 /* Holds every morph target of this name at one weight, whatever the clip says. */
@@ -242,6 +264,7 @@ typedef struct fx_scene_desc {
     fx_files files;   /* required */
     fx_jobs jobs;
     bool keep_geometry; /* in floats too, which costs memory and lets clips be baked */
+    int texture_side;   /* above 0: maps are halved until they fit in this by twice this */
     int clip_path_count;
     const char *const *clip_paths; /* files whose clips are added, matched by joint name */
 
@@ -492,6 +515,16 @@ bool fx_write_y4m_frame(const fx_target *picture, fx_sink sink, fx_error *err);
 
 /* Hashes the colours, in the same way on every CPU. Pass 0, or the last hash to chain frames. */
 uint64_t fx_checksum(const fx_target *picture, uint64_t previous);
+
+/* Both leave the pixels in 32 bits, with only the colours that a smaller framebuffer has. */
+#define FX_PALETTE_SIZE 256
+typedef struct fx_palette fx_palette;
+void fx_dither_to_rgb565(const fx_target *picture);
+void fx_dither_to_palette(const fx_target *picture, fx_palette *palette); /* one thread at a time */
+
+/* Chooses colours that suit `sample`, which may be many frames side by side. */
+fx_palette *fx_palette_fit(const fx_target *sample, fx_error *err);
+void fx_palette_destroy(fx_palette *palette);
 
 /* ---- Terrain
  *

@@ -9,6 +9,7 @@
 #include "effects/water/waters.h"
 #include "scene/floor.h"
 #include "scene/framing.h"
+#include "scene/quality.h"
 #include "scene/rig.h"
 
 enum { SPARE_INSTANCES = 2 }; /* the sky and the floor */
@@ -185,12 +186,14 @@ static bool apply_script(const fx_scene *scene, const fx_shot *shot, fx_moment *
     const fx_script *script = &scene->script;
     double time = fx_script_time(script, shot->time);
     fx_script_update_look(script, time, &out->look);
+    const fx_quality_info *preset = fx_quality_get_info(shot->look.quality);
     if (!fx_script_dress(script, time, &scene->cast, &out->pose, &out->camera, &out->look,
                          &out->snapshot) ||
-        !fx_emit_motes(script, time, &out->pose, &scene->model, scene->surfaces, &out->snapshot))
+        !fx_emit_motes(script, time, &out->pose, &scene->model, scene->surfaces,
+                       preset->particle_step, &out->snapshot))
         return false;
     if (script->terrain)
-        fx_terrain_dress(script->terrain, &out->camera, &out->snapshot);
+        fx_terrain_dress(script->terrain, &out->camera, preset->terrain_error, &out->snapshot);
     out->snapshot.surroundings = fx_scene_surroundings(scene, shot->time);
     if (script->decal_count && !fx_script_decals(script, time, &out->pose, &out->snapshot))
         return false;
@@ -236,6 +239,7 @@ bool fx_scene_moment(const fx_scene *scene, const fx_shot *shot, double aspect, 
         return fx_fail_memory(err);
     if (shot->bake)
         snapshot->surroundings = fx_scene_surroundings(scene, shot->time);
+    out->look = fx_look_at_quality(&out->look);
     if (scene->cast.light_count == 0) {
         fx_default_rig(&out->camera, snapshot->lights);
         snapshot->light_count = FX_RIG_LIGHTS;

@@ -290,6 +290,7 @@ static bool find_movables(fx_scene *scene, const fx_scene_desc *desc, fx_error *
 
 static bool load(fx_scene *scene, const fx_scene_desc *desc, fx_error *err)
 {
+    scene->model.texture_side = desc->texture_side;
     if (!fx_read_scene(desc->path, &desc->files, &desc->jobs, &scene->model, &scene->script, err) ||
         !add_clip_files(scene, desc, err) || !find_movables(scene, desc, err))
         return false;

@@ -29,6 +29,19 @@ static const char *technique_name(int index)
     return index < FX_TECHNIQUE_COUNT ? fx_technique_name((fx_technique)index) : NULL;
 }
 
+static const char *quality_name(int index)
+{
+    if (index == QUALITY_AUTO)
+        return "auto";
+    return index <= FX_QUALITY_COUNT ? fx_quality_get_info((fx_quality)(index - 1))->name : NULL;
+}
+
+static const char *color_name(int index)
+{
+    static const char *const names[] = {"rgb888", "rgb565", "pal8", NULL};
+    return names[index];
+}
+
 #define AT(field) .offset = offsetof(settings, field)
 #define LOOK(field) AT(shot.look.field)
 #define CAMERA(field) AT(shot.camera.field)
@@ -108,6 +121,10 @@ const option_def options[] = {
      .help = "or linear R,G,B (default: the background's)", .max = 1e12},
     {"aa", "N", OPTIONS_LOOK, &option_int, LOOK(samples),
      .help = "anti-aliasing, with N samples a pixel; 1 is off", .max = FX_MAX_SAMPLES},
+    {"quality", "NAME", OPTIONS_LOOK, &option_choice, AT(quality),
+     .help = "auto adapts only in a window", .choice = quality_name},
+    {"color", "NAME", OPTIONS_LOOK, &option_choice, AT(color),
+     .help = "dither to fewer colours", .choice = color_name},
     {"break", "NAME,...", OPTIONS_LOOK, &option_flaws, LOOK(flaws),
      .help = "none, 1995, or any of", .choice = flaw_name},
 
@@ -154,6 +171,9 @@ const option_def options[] = {
      .help = "bench: hash every frame, outside the time that is counted"},
     {"fullscreen", NULL, OPTIONS_WINDOW, &option_switch, AT(fullscreen),
      .help = "open the window on the whole screen"},
+    {"resolution", "WxH", OPTIONS_WINDOW, &option_size, AT(resolution),
+     .help = "draw at this size, and enlarge it by whole pixels",
+     .min = 1, .max = FX_MAX_PICTURE_SIDE},
     {"help", NULL, OPTIONS_GENERAL, &option_switch, AT(help),
      .help = "show this; after a command, just its options", .letter = "h"},
     {"version", NULL, OPTIONS_GENERAL, &option_switch, AT(version),
@@ -184,7 +204,10 @@ void append_shell_word(char *text, size_t size, const char *word)
 
 bool option_set(const option_def *o, settings *s, const char *text, fx_error *err)
 {
-    return o->type->parse((option_value){o, s, (char *)s + o->offset}, text, err);
+    bool ok = o->type->parse((option_value){o, s, (char *)s + o->offset}, text, err);
+    if (o->choice == quality_name)
+        s->shot.look.quality = s->quality == QUALITY_AUTO ? FX_QUALITY_HIGH : s->quality - 1;
+    return ok;
 }
 
 static void print_value(const option_def *o, const settings *s, char text[MAX_OPTION_TEXT])

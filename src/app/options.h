@@ -20,10 +20,18 @@ typedef struct chosen_pixel {
     int x, y;
 } chosen_pixel;
 
+/* After this come the presets, each one more than its fx_quality. Only a window adapts. */
+enum { QUALITY_AUTO };
+
+typedef enum color_depth { COLOR_DEPTH_RGB888, COLOR_DEPTH_RGB565, COLOR_DEPTH_PAL8 } color_depth;
+
 typedef struct settings {
     const fx_scene_info *scene; /* NULL until one is loaded */
     fx_shot shot;
     int width, height;
+    int resolution[2]; /* of the picture in a window; 0: the window's own */
+    int quality;
+    color_depth color;
     fx_isa isa;
     int threads; /* 0: one for each CPU */
     int frames;  /* 0: the command's own number */

@@ -64,6 +64,7 @@ void studio_close(studio *s)
 {
     take_early_load(s, NULL, NULL);
     fx_bake_destroy(s->bake);
+    fx_palette_destroy(s->palette);
     fx_renderer_destroy(s->renderer);
     fx_scene_destroy(s->scene);
     thread_pool_destroy(s->pool);
@@ -95,6 +96,7 @@ static fx_scene *load_scene(const char *file, const settings *asked, bool adds_c
         append(list, sizeof list, "%s", asked->clip_files);
     desc.clip_path_count = split_paths(list, clip_paths, COUNT_OF(clip_paths));
     desc.clip_paths = clip_paths;
+    desc.texture_side = fx_quality_get_info(asked->shot.look.quality)->texture_side;
     desc.technique = asked->technique;
     memcpy(desc.knobs, asked->knobs, sizeof desc.knobs);
     desc.keep_geometry = studio_wants_bakes(asked);
@@ -170,6 +172,8 @@ bool studio_load(studio *s, const char *file, unsigned groups, fx_error *err)
     }
     fx_bake_destroy(s->bake);
     s->bake = NULL;
+    fx_palette_destroy(s->palette);
+    s->palette = NULL;
     fx_scene_destroy(s->scene);
     s->scene = scene;
     s->settings = settled;
@@ -214,7 +218,7 @@ bool studio_shot(const studio *s, int index, fx_shot *out, fx_error *err)
     return true;
 }
 
-bool studio_draw(studio *s, const fx_shot *shot, const fx_target *picture, fx_error *err)
+bool studio_draw_true_color(studio *s, const fx_shot *shot, const fx_target *picture, fx_error *err)
 {
     fx_error cause;
     fx_shot animated = *shot;

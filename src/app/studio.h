@@ -22,6 +22,8 @@ typedef struct studio {
     settings settings;         /* the scene's defaults, and over them the request's options */
     fx_bake *bake;             /* of the clip last drawn, if the request calls for one */
     struct early_load *ahead;  /* see studio_load_ahead() */
+    fx_palette *palette;       /* for --color pal8, once a picture has needed it */
+    char palette_look[1024];
 } studio;
 
 /* Loads the request's file, or else the default scene. Cleans up after itself on failure. */
@@ -41,6 +43,10 @@ void studio_report_warnings(const studio *s);
 /* The shot for frame `index` of the request's sequence, counting from --first-frame. */
 bool studio_shot(const studio *s, int index, fx_shot *out, fx_error *err);
 bool studio_draw(studio *s, const fx_shot *shot, const fx_target *picture, fx_error *err);
+bool studio_draw_true_color(studio *s, const fx_shot *shot, const fx_target *picture,
+                            fx_error *err); /* the first half of that, */
+bool studio_reduce_color(studio *s, const fx_shot *shot, const fx_target *picture,
+                         fx_error *err); /* and the second */
 const fx_history *studio_explain(studio *s, const fx_shot *shot, const fx_target *picture,
                                  const chosen_pixel *pixel, fx_error *err);
 bool studio_draw_frame(studio *s, int index, const fx_target *picture, fx_error *err);

@@ -6,6 +6,7 @@
 #include "base/jobs.h"
 #include "io/model_limits.h"
 #include "io/paths.h"
+#include "io/shrink.h"
 
 int fx_add_image(const char *name, fx_bytes bytes, fx_model *model, fx_error *err)
 {
@@ -111,6 +112,7 @@ bool fx_decode_image(fx_image *image, fx_error *err)
 
 typedef struct decoding {
     fx_image *image;
+    int texture_side;
     fx_error err;
 } decoding;
 
@@ -130,6 +132,7 @@ static void decode_one(void *arg, int index, int thread)
     if (d->err.status == FX_OK)
         fx_unpack_image(d->image, &d->err);
     drop_encoded(d->image);
+    fx_shrink_image(d->image, d->texture_side);
 }
 
 static int list_waiting(fx_model *model, bool *is_listed, decoding *list)
@@ -140,7 +143,8 @@ static int list_waiting(fx_model *model, bool *is_listed, decoding *list)
             int i = model->materials[m].maps[k].image;
             if (i != FX_NONE && model->images[i].encoded.data && !is_listed[i]) {
                 is_listed[i] = true;
-                list[count++].image = &model->images[i];
+                list[count++] =
+                    (decoding){.image = &model->images[i], .texture_side = model->texture_side};
             }
         }
     }
@@ -183,9 +187,12 @@ bool fx_decode_images(fx_model *model, const fx_jobs *jobs, fx_error *err)
     fx_arena_free(&scratch);
     for (int m = 0; m < model->material_count; m++) {
         fx_map *maps = model->materials[m].maps;
-        for (int k = 0; k < FX_MAP_COUNT; k++)
+        for (int k = 0; k < FX_MAP_COUNT; k++) {
             if (maps[k].image != FX_NONE && !model->images[maps[k].image].rgba)
                 maps[k].image = FX_NONE;
+            if (maps[k].image != FX_NONE) /* a reader may have decoded it */
+                fx_shrink_image(&model->images[maps[k].image], model->texture_side);
+        }
     }
     return ok;
 }

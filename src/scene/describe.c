@@ -2,6 +2,7 @@
 
 #include "base/sort.h"
 #include "scene/describe_water.h"
+#include "scene/quality.h"
 #include "scene/shape.h"
 #include "scene/surface.h"
 
@@ -112,7 +113,8 @@ static int list_seen(fx_describer *d, seen_instance *seen)
 bool fx_describe_view(fx_describer *d, fx_viewpoint *view)
 {
     seen_instance *seen = FX_NEW_RAW(d->arena, seen_instance, d->snapshot->instance_count);
-    if (!seen)
+    d->snapshot = fx_lights_at_quality(d->snapshot, d->optics.eye, d->look->quality, d->arena);
+    if (!seen || !d->snapshot)
         return false;
     int count = list_seen(d, seen);
     uint64_t *keys = FX_NEW_RAW(d->arena, uint64_t, 2 * (size_t)count);

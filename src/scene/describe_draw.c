@@ -4,6 +4,7 @@
 #include "base/fixed.h"
 #include "scene/describe_effects.h"
 #include "scene/describe_post.h"
+#include "scene/quality.h"
 #include "scene/shape.h"
 #include "scene/surface.h"
 
@@ -189,7 +190,7 @@ bool fx_describe_draw(const fx_describer *d, const fx_placed_instance *placed, f
     const fx_shape *shape = instance->shape;
     *draw = (fx_draw){
         .geometry = &shape->geometry,
-        .finish = &instance->surface->finish,
+        .finish = fx_finish_at_quality(instance, d->look->quality, d->arena),
         .shading = shading_of(d->look, instance),
         .is_mirrored =
             fx_affine_determinant(&instance->world) * fx_affine_determinant(&placed->to_view) < 0,
@@ -197,6 +198,8 @@ bool fx_describe_draw(const fx_describer *d, const fx_placed_instance *placed, f
         .sharpening_q8 = fx_sharpening_q8(d->look),
         .source = (int)(instance - d->snapshot->instances),
     };
+    if (!draw->finish)
+        return false;
     double emission = d->look->emission > 0 ? d->look->emission : 1;
     for (int c = 0; c < 3; c++)
         draw->emission_q16[c] = fx_exposed_q16(

@@ -186,6 +186,7 @@ typedef struct fx_model {
     fx_arena geometry; /* the primitives' arrays alone, so that they can be freed early */
     int image_count, material_count, primitive_count, mesh_count, skin_count, light_count;
     int lens_count, node_count, clip_count, warning_count;
+    int texture_side; /* as in fx_scene_desc */
     fx_image *images;
     fx_material *materials;
     fx_primitive *primitives;

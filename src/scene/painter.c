@@ -58,6 +58,8 @@ static bool check_request(const fx_look *look, const fx_target *target, fx_error
                        "the target needs pixels, and a pitch of at least its width");
     if ((unsigned)look->view >= FX_VIEW_COUNT)
         return fx_fail(err, FX_BAD_ARGUMENT, "there is no view %d", (int)look->view);
+    if ((unsigned)look->quality >= FX_QUALITY_COUNT)
+        return fx_fail(err, FX_BAD_ARGUMENT, "there is no quality %d", (int)look->quality);
     if (!(look->exposure >= 0 && look->exposure <= FLT_MAX))
         return fx_fail(err, FX_BAD_ARGUMENT, "the exposure must be a number, and not negative");
     if (look->samples < 0 || look->samples > FX_MAX_SAMPLES)
@@ -93,7 +95,8 @@ static bool expose(fx_painter *painter, const fx_snapshot *snapshot, const fx_ca
                       .shows_depth = look->view == FX_VIEW_DEPTH || look->view == FX_VIEW_STENCIL,
                       .keeps_highlights = post->is_filmic || post->glow_level_count,
                       .post = *post};
-    if (!fx_describe_views(&d, &view, FX_MAX_CHILD_VIEWS) || !fx_add_last_passes(&d, &view))
+    if (!fx_describe_views(&d, &view, fx_quality_get_info(look->quality)->portal_views) ||
+        !fx_add_last_passes(&d, &view))
         return fx_fail_memory(err);
     frame.pass_count = list.count;
     frame.shown_depth[0] = fx_optics_depth(&d.optics, fx_max_real(d.nearest, d.farthest / 64));

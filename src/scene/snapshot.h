@@ -46,6 +46,7 @@ typedef struct fx_snapshot {
     const fx_decal *decals;
     int water_count;
     struct fx_water *waters;
+    bool has_chosen_casters; /* by a quality preset; a reflection then keeps that choice */
 } fx_snapshot;
 
 /* World bounds that hold the instance as it is posed, and wherever it may sway. */

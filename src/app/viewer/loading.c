@@ -44,6 +44,7 @@ bool loading_adopt_scene(viewer *v, fx_error *err)
     if (!is_first_scene || !request_has(s->request, "clip"))
         s->settings.shot.clip = first_that_moves(s->settings.scene, s->settings.shot.clip);
     v->live = s->settings;
+    v->detail.governor = (governor){.level = v->detail.governor.level};
     if (!is_first_scene) {
         v->live.width = before.width;
         v->live.height = before.height;

@@ -208,7 +208,7 @@ void panel_timing(viewer *v, rect *room)
         stage_row(u, stage, t->stage_ms[stage], longest);
     ui_row(u, 0);
     ui_value(u, "Triangles", "%.0f", (double)fx_renderer_stats(s->renderer)->triangles);
-    ui_value(u, "Size", "%d" SYMBOL_TIMES "%d", v->live.width, v->live.height);
+    detail_describe(v);
     ui_value(u, "Threads", "%d " SYMBOL_TIMES " %s", thread_pool_jobs(s->pool).threads,
              fx_isa_name(fx_renderer_isa(s->renderer)));
     ui_panel_end(u);

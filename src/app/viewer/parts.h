@@ -2,6 +2,7 @@
 #ifndef APP_VIEWER_PARTS_H
 #define APP_VIEWER_PARTS_H
 
+#include "app/viewer/resolution.h"
 #include "app/viewer/viewer.h"
 
 /* ---- controls.c: the camera, by pointer and by held keys */
@@ -10,6 +11,12 @@ void controls_track(viewer *v, const event *e); /* sees every event, so that not
 void controls_handle(viewer *v, const event *e);
 bool controls_are_moving(const viewer *v);
 void controls_update(viewer *v, double seconds);
+
+/* ---- detail.c */
+
+bool detail_draw(viewer *v, fx_error *err); /* into `picture` */
+uint64_t detail_wake_at(const viewer *v);   /* to draw it again at full quality */
+void detail_describe(viewer *v);            /* as rows of a panel */
 
 /* ---- keys.c */
 

@@ -8,6 +8,7 @@
 static bool show(viewer *v, window *w, fx_error *err)
 {
     viewer_result last = {.is_fullscreen = v->is_fullscreen, .title = v->title};
+    v->detail.may_adapt = true;
     while (!last.wants_to_quit) {
         window_set_title(w, last.title);
         window_set_fullscreen(w, last.is_fullscreen);

@@ -231,8 +231,7 @@ static void refresh_picture(viewer *v)
     v->is_picture_stale = false;
     v->studio->is_timing = v->shows_timing;
     uint64_t start = clock_now();
-    if (picture_resize(&v->picture, v->live.width, v->live.height, &v->error) &&
-        viewer_draw(v, &v->picture, &v->error))
+    if (detail_draw(v, &v->error))
         record_timing(v, (double)(clock_now() - start) / MILLISECOND);
     else
         v->is_playing = false;
@@ -285,18 +284,26 @@ static uint64_t next_wake(const viewer *v)
 {
     if (v->is_hidden)
         return NEVER;
-    return earliest(wants_frame(v) ? v->next_frame : NEVER,
+    return earliest(wants_frame(v) ? v->next_frame : detail_wake_at(v),
                     earliest(v->notice[0] ? v->notice_end : NEVER, loading_wake_at(v)));
 }
 
 viewer_result viewer_step(viewer *v, const event *events, int event_count, uint64_t now,
                           const fx_target *screen)
 {
+    const rect area = resolution_area(v->live.resolution, screen->width, screen->height);
+    const fx_target *inner =
+        &(fx_target){screen->pixels + (ptrdiff_t)area.y * screen->pitch + area.x, area.width,
+                     area.height, screen->pitch};
     v->now = now;
+    v->is_picture_stale |= now >= detail_wake_at(v);
     v->has_new_clipboard = false;
-    follow_screen(v, screen);
-    for (int i = 0; i < event_count; i++)
-        handle_event(v, &events[i], screen);
+    follow_screen(v, inner);
+    for (int i = 0; i < event_count; i++) {
+        event e = events[i];
+        e.x -= area.x, e.y -= area.y;
+        handle_event(v, &e, inner);
+    }
     if (v->notice[0] && now >= v->notice_end) {
         v->notice[0] = '\0';
         v->needs_paint = true;
@@ -307,8 +314,10 @@ viewer_result viewer_step(viewer *v, const event *events, int event_count, uint6
     else
         loading_update(v);
     bool draws = wants_frame(v) && now >= v->next_frame;
-    if (draws)
-        draw_frame(v, screen);
+    if (draws) {
+        draw_frame(v, inner);
+        fill_borders(screen, area);
+    }
     return (viewer_result){.has_drawn = draws,
                            .wake_at = next_wake(v),
                            .wants_to_quit = v->wants_to_quit,

@@ -9,6 +9,7 @@
 
 #include "app/studio.h"
 #include "app/ui/ui.h"
+#include "app/viewer/governor.h"
 #include "platform/window.h"
 
 typedef struct viewer viewer;
@@ -112,6 +113,13 @@ struct viewer {
         uint32_t revision; /* the one that is on disk */
         bool may_replace, is_asking, then_quits, may_discard;
     } saving;
+
+    struct detail {
+        bool may_adapt; /* only a real window's frames are worth timing */
+        governor governor;
+        int shown;        /* the level of `picture` */
+        uint64_t rest_at; /* from when it counts as still */
+    } detail;
 
     struct timing {
         float ms[FRAME_HISTORY]; /* the newest last; NaN where there is none yet */

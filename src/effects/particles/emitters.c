@@ -15,14 +15,14 @@ static void add_swarm(fx_snapshot *snapshot, fx_swarm *room, fx_swarm swarm)
 }
 
 bool fx_emit_motes(const fx_script *script, double time, const fx_pose *pose, const fx_model *model,
-                   const fx_surface *const *surfaces, fx_snapshot *snapshot)
+                   const fx_surface *const *surfaces, int step, fx_snapshot *snapshot)
 {
     for (int i = 0; i < script->emitter_count; i++) {
         const fx_emitter *emitter = &script->emitters[i];
         if (!fx_script_shows(script, model, emitter->node, time))
             continue;
         fx_emission e = {fx_script_instant(script, emitter->node, time),
-                         *fx_pose_world(pose, emitter->node), 0};
+                         *fx_pose_world(pose, emitter->node), 0, step};
         e.scale = fx_pow(fabs(fx_affine_determinant(&e.world)), 1.0 / 3);
         fx_mote *motes = FX_NEW_RAW(pose->arena, fx_mote, fx_emitter_motes(emitter));
         fx_swarm *swarms = FX_NEW_RAW(pose->arena, fx_swarm, 2);

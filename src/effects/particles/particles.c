@@ -145,12 +145,16 @@ int fx_emit_particles(const fx_particle_keys *keys, const fx_emission *e, fx_mot
                       fx_mote *links, int *link_count)
 {
     const fountain f = make_fountain(keys, e);
+    enum { FEW = 24 };
+    const int step = keys->count > FEW && e->step > 1 ? e->step : 1;
     int count = 0;
-    for (int i = 0; i < keys->count && f.alpha > 0; i++) {
+    for (int i = 0; i < keys->count && f.alpha > 0; i += step) {
         particle p;
         if (!find_particle(&f, (uint32_t)i, &p))
             continue;
         dress(&f, &p, &heads[count]);
+        if (step > 1) /* it stands for those that are left out */
+            heads[count].alpha = (float)fx_min_real((double)heads[count].alpha * step, 1);
         if (keys->trail > 0)
             lay_trail(&f, &p, &heads[count], links + (size_t)count * FX_TRAIL_LINKS);
         count++;

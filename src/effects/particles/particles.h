@@ -43,13 +43,14 @@ int fx_emitter_motes(const fx_emitter *emitter);
 
 /* Adds every emitter's motes to the snapshot, from the pose's arena. False if that runs out. */
 bool fx_emit_motes(const fx_script *script, double time, const fx_pose *pose, const fx_model *model,
-                   const fx_surface *const *surfaces, fx_snapshot *snapshot);
+                   const fx_surface *const *surfaces, int step, fx_snapshot *snapshot);
 
 /* What the two kinds are given. They return how many motes they wrote. */
 typedef struct fx_emission {
     fx_instant when;
     fx_affine world;
     double scale; /* of `world` */
+    int step;     /* above 1: only one particle in so many is drawn, unless there are few */
 } fx_emission;
 
 int fx_emit_particles(const fx_particle_keys *keys, const fx_emission *e, fx_mote *heads,

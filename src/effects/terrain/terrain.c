@@ -85,9 +85,11 @@ static bool add_caster(const fx_terrain *terrain, const fx_camera *camera, int x
     return true;
 }
 
-void fx_terrain_dress(const fx_terrain *terrain, const fx_camera *camera, fx_snapshot *snapshot)
+void fx_terrain_dress(const fx_terrain *terrain, const fx_camera *camera, double coarseness,
+                      fx_snapshot *snapshot)
 {
-    double share = terrain->keys->detail / DETAIL_LINES, fixed = share * camera->ortho_height;
+    double share = coarseness * terrain->keys->detail / DETAIL_LINES,
+           fixed = share * camera->ortho_height;
     double growing = fixed > 0 ? 0 : share * 2 * fx_tan(camera->fov_degrees * (FX_PI / 360));
     const int *count = terrain->chunk_count;
     for (int top = 0; top < count[1]; top += FX_CASTER_CHUNKS) {

@@ -76,7 +76,8 @@ fx_box fx_terrain_bounds(const fx_terrain *terrain);
 void fx_terrain_carry(const fx_terrain *terrain, fx_pose *pose);
 
 /* Appends each chunk at the level that suits the camera, and the casters near it. */
-void fx_terrain_dress(const fx_terrain *terrain, const fx_camera *camera, fx_snapshot *snapshot);
+void fx_terrain_dress(const fx_terrain *terrain, const fx_camera *camera, double coarseness,
+                      fx_snapshot *snapshot);
 
 /* ---- history.c */
 
