@@ -75,13 +75,29 @@ static hit meet_plane(const stage_prop *prop, const uint32_t *corners, const ray
                  determinant < 0};
 }
 
+/* A quick way out for most triangles: all corners are on one side of a plane that holds the ray. */
+static bool is_beside(const stage_prop *prop, const uint32_t *corners, const double normal[3],
+                      double offset)
+{
+    int side = 0;
+    for (int k = 0; k < 3; k++) {
+        const float *p = prop->primitive.positions[corners[k]];
+        double distance = normal[0] * p[0] + normal[1] * p[1] + normal[2] * p[2] - offset;
+        side += (distance > 1e-6) - (distance < -1e-6);
+    }
+    return abs(side) == 3;
+}
+
 /* From the nearest on. */
 static int find_hits(const stage *s, ray world, hit hits[MOST_HITS])
 {
     int count = 0;
     for (const stage_prop *prop = s->props; prop < s->props + s->prop_count; prop++) {
         ray r = into_prop(prop, world);
+        const double normal[3] = {r.along[2], 0, -r.along[0]}, offset = fx_dot(normal, r.from);
         for (int i = 0; i < prop->primitive.index_count; i += 3) {
+            if (is_beside(prop, prop->primitive.indices + i, normal, offset))
+                continue;
             hit h = meet_plane(prop, prop->primitive.indices + i, &r);
             bool is_inside = h.weights[0] >= 0 && h.weights[1] >= 0 && h.weights[2] >= 0 &&
                              h.distance > s->camera.znear;
