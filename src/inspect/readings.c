@@ -377,8 +377,8 @@ static void put_lit_terms(const reader *r, const fx_watched_lane *lane)
 void fx_read_color(const fx_watched *w, const fx_batch *batch, fx_watched_lane *lane)
 {
     static const char *const formulas[] = {
-        [FX_SHADE_LIT] = "out^2 = colour^2 * (factor * ambient + diffuse) + Ks * tint * "
-                         "specular + emission",
+        [FX_SHADE_LIT] = ("out^2 = colour^2 * (factor * ambient + diffuse) + Ks * tint * "
+                          "specular + emission"),
         [FX_SHADE_UNLIT] = "out = colour * factor",
         [FX_SHADE_NORMAL] = "out = N / 2 + 1 / 2",
     };

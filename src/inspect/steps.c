@@ -145,8 +145,8 @@ bool fx_list_steps(fx_session *s, fx_step_list *list, fx_error *err)
     if (!ok)
         return false;
     const fx_watched *last = s->first;
-    for (const fx_watched *w = s->first; w; w = add_view(w))
-        last = w;
+    for (const fx_watched *next; (next = add_view(last));)
+        last = next;
     const bool is_lit = look.view == FX_VIEW_LIT;
     add_run(last, (fx_run_place){.progress = FX_AT_BLOOM}, "bloom", "", is_lit && look.bloom > 0);
     add_run(last, (fx_run_place){.progress = FX_AT_TONE_MAP}, "tone map", "",

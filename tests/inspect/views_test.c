@@ -79,7 +79,7 @@ static void the_mip_level_is_the_octaves_of_texels_in_a_pixel(void **state)
                FX_VIEW_MIP);
     const fx_event *texture = find_stage(explain(s, 50, 60), "texture");
     assert_close(value_of(texture, "level size", 0), 32, 0);
-    assert_close(atoi(label_at(s, fx_view_legend(FX_VIEW_MIP), 50, 60)),
+    assert_close(nearest_swatch(fx_view_legend(FX_VIEW_MIP), pixel_at(s, 50, 60)),
                  value_of(texture, "mip level", 0), 0);
     rise(s);
 }

@@ -224,6 +224,9 @@ static bool handle(viewer *v, const event *e)
 static void act_stage(viewer *v, int step)
 {
     inspector *in = v->mode_state;
+    /* The key may come before the picture that it is meant for. */
+    if (v->is_picture_stale && v->picture.pixels)
+        viewer_draw(v, &v->picture, &v->error);
     pixel_select_event(in, in->event + step);
     in->wants_numbers = true;
 }
