@@ -372,7 +372,7 @@ static void print_morphs(option_value v, char *text, size_t size)
 static bool parse_flaw(option_value v, const char *name, fx_error *err)
 {
     unsigned *flaws = v.field;
-    int flaw;
+    int flaw = 0;
     fx_error cause;
     if (is_word(name, "1995"))
         *flaws |= FX_CONSOLE_FLAWS;

@@ -54,7 +54,7 @@ static void add_walls(grid *g, const fx_primitive *primitive, const fx_affine *t
             ends[count][0] = a[0] + share * (b[0] - a[0]);
             ends[count++][1] = a[2] + share * (b[2] - a[2]);
         }
-        if (count)
+        if (count == 2)
             add_wall(g, ends);
     }
 }

@@ -35,9 +35,9 @@ static void add_wavelets(int8_t *map)
                 sums[1][x] += fall[phase % SIDE] * gains[w][1];
             }
         }
-        for (int i = 0; i < 2 * SIDE; i++)
-            fx_water_texel(map, i / 2, y)[i % 2] =
-                fx_water_byte(sums[i % 2][i / 2] / (ONE * 14000.0));
+        for (int x = 0; x < SIDE; x++)
+            for (int k = 0; k < 2; k++)
+                fx_water_texel(map, x, y)[k] = fx_water_byte(sums[k][x] / (ONE * 14000.0));
     }
 }
 
@@ -53,10 +53,9 @@ static void average_picture(const fx_image *picture, int x, int y, int side, dou
     double per_sum = 1 / (255.0 * (end[0] - first[0]) * (end[1] - first[1]));
     out[0] = out[1] = out[2] = 0;
     for (size_t row = (size_t)first[1]; row < (size_t)end[1]; row++)
-        for (int i = 3 * first[0]; i < 3 * end[0]; i++)
-            out[i % 3] +=
-                per_sum *
-                picture->rgba[4 * (row * (size_t)size[0] + (size_t)i / 3) + (size_t)i % 3];
+        for (int x = first[0]; x < end[0]; x++)
+            for (size_t c = 0; c < 3; c++)
+                out[c] += per_sum * picture->rgba[4 * (row * (size_t)size[0] + (size_t)x) + c];
 }
 
 /* The picture lies with its top towards -Z, and its green points that way. */
