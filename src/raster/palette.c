@@ -64,8 +64,8 @@ typedef struct shade {
 
 typedef struct group {
     shade *shades;
-    int count, axis, cut; /* shades up to `cut` along `axis` go to the first half */
     int64_t error;
+    int count, axis, cut; /* shades up to `cut` along `axis` go to the first half */
     uint32_t mean;
 } group;
 

@@ -105,8 +105,10 @@ const fx_slide *fx_describe_slide(const fx_describer *d, const fx_placed_light *
     fx_cross(light->direction, light->up, sides[0]);
     fx_cross(light->direction, sides[0], sides[1]);
     double scale = 16384.0 / FX_UNIT_Q15 / reach;
-    for (; scale >= 1; scale /= 2)
+    while (scale >= 1) {
+        scale /= 2;
         slide->shift++;
+    }
     for (int k = 0; k < 2; k++) {
         fx_affine_vector(&d->optics.to_view, sides[k], sides[k]);
         fx_normalize(sides[k]);

@@ -18,7 +18,8 @@ static void draw(const fx_scene *scene, const fx_shot *shot, fx_renderer_desc de
                  uint32_t *pixels)
 {
     fx_renderer *renderer = fx_renderer_create(&desc, NULL);
-    const fx_target target = {.pixels = pixels, .width = WIDTH, .height = HEIGHT, .pitch = WIDTH};
+    fx_target target = {.width = WIDTH, .height = HEIGHT, .pitch = WIDTH};
+    target.pixels = pixels;
     assert_true(renderer && fx_render(renderer, scene, shot, &target, NULL));
     fx_renderer_destroy(renderer);
 }

@@ -43,10 +43,11 @@ static void every_kind_of_surface_is_fogged_by_the_formula(void **state)
         shot.camera.fov_degrees = seeded_real(&seed, 20, 90);
         shot.camera.ortho_height = i % 5 == 4 ? 6 * scale : 0;
         shot.look.background = 0;
-        shot.look.fog = (fx_fog){{0.05f, 0.3f, 0.9f},
-                                 (float)(seeded_real(&seed, 0.02, 0.4) / scale),
-                                 (float)scale,
-                                 i % 7 ? (float)(seeded_real(&seed, 0.05, 1.5) / scale) : 0};
+        shot.look.fog =
+            (fx_fog){.color = {0.05f, 0.3f, 0.9f},
+                     .density = (float)(seeded_real(&seed, 0.02, 0.4) / scale),
+                     .height = (float)scale,
+                     .falloff = i % 7 ? (float)(seeded_real(&seed, 0.05, 1.5) / scale) : 0};
         picture p = draw(scene, shot);
         for (int k = 0; k < PIXELS; k += 37) {
             double want = fogged_level(&shot.look.fog, ray_through(&shot.camera, k), z, 0.6, k % 3);

@@ -170,7 +170,7 @@ static void the_bits_are_equal_on_every_instruction_set(void **state)
                             .background = 0xe04080,
                             .bloom = 3,
                             .samples = 3,
-                            .fog = {{0.2f, 0.3f, 2}, 0.1f, 0, 2}};
+                            .fog = {.color = {0.2f, 0.3f, 2}, .density = 0.1f, .falloff = 2}};
         stage_draw(s);
         uint64_t got = fx_checksum(&(fx_target){s->pixels, s->width, s->height, s->width}, 0);
         want = want ? want : got;

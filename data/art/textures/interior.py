@@ -39,7 +39,8 @@ def room() -> Surface:
     color = mix(color, "ecd8b0", level * (y < 0))
     color = mix(color, "54321c", level * (y < 0) * (z * 3 % 1 > 0.72))
     lamp = (x + 0.1) ** 2 + (y + 0.35) ** 2 + (2 * z - 1.2) ** 2
-    corners = 1 - 0.3 * ramp(np.median([abs(x), abs(y), 2 * z - 1], axis=0), 0.7, 1)
+    middle = np.sort(np.stack([abs(x), abs(y), 2 * z - 1]), axis=0)[1]
+    corners = 1 - 0.3 * ramp(middle, 0.7, 1)
     warmth = np.stack([np.ones_like(x), 0.8 + 0.12 / lamp, 0.56 + 0.2 / lamp], axis=-1)
     return Surface(shade(color * np.minimum(warmth, 1), corners * 1.45 / (0.8 + lamp) ** 0.75))
 

@@ -53,9 +53,9 @@ static void average_picture(const fx_image *picture, int x, int y, int side, dou
     double per_sum = 1 / (255.0 * (end[0] - first[0]) * (end[1] - first[1]));
     out[0] = out[1] = out[2] = 0;
     for (size_t row = (size_t)first[1]; row < (size_t)end[1]; row++)
-        for (int x = first[0]; x < end[0]; x++)
+        for (size_t column = (size_t)first[0]; column < (size_t)end[0]; column++)
             for (size_t c = 0; c < 3; c++)
-                out[c] += per_sum * picture->rgba[4 * (row * (size_t)size[0] + (size_t)x) + c];
+                out[c] += per_sum * picture->rgba[4 * (row * (size_t)size[0] + column) + c];
 }
 
 /* The picture lies with its top towards -Z, and its green points that way. */

@@ -273,6 +273,8 @@ void fx_fetch_triplanar(fx_tile *tile)
     fx_batch *batch = &tile->batch;
     const fx_stages *stages = batch->draw->stages;
     _Alignas(64) fx_row weight_q15[3], planar[3];
+    if (batch->count <= 0)
+        return;
     weigh_axes(batch, weight_q15);
     for (int k = 0; k < 3; k++)
         fx_read_phase(batch, &stages->planar[k], planar[k]);

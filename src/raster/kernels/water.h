@@ -52,7 +52,7 @@ void fx_find_water_places(const fx_rays *rays, const fx_water_sight *sight, fx_c
 bool fx_find_offsets(const fx_locale *locale, const fx_water_places *at, fx_block_row out_q15[2]);
 
 /* Each channel comes out as its byte times 128. `flow` may be NULL. */
-void fx_read_layer(const fx_water_sight *sight, int layer, const fx_water_places *at,
+void fx_read_layer(const fx_water_sight *sight, int index, const fx_water_places *at,
                    fx_block_row *flow, fx_block_row out[4]);
 void fx_read_flow(const fx_water_finish *water, const fx_water_places *at, fx_block_row out[4]);
 
