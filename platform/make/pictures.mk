@@ -15,14 +15,15 @@ $(call still,particles,data/examples/particles.ini --size 400x250 --time 3.3)
 $(call still,lightning,data/examples/lightning.ini --size 400x250 --time 3.3)
 $(call still,terrain,data/examples/terrain.ini --size 400x250)
 
-# `make gallery` draws just the README's: $(call poster,SCENE,SECONDS)
-poster = $(call still,tour-$(1),$(1) --size 448x252 --time $(2))$(eval gallery: picture/tour-$(1))
+# `make gallery` draws just the README's: $(call poster,SCENE,SECONDS,SIZE)
+poster = $(call still,tour-$(1),$(1) --size $(3) --time $(2))$(eval gallery: picture/tour-$(1))
 
-$(call poster,harbour,20)
-$(call poster,ritual,17)
-$(call poster,dunes,9)
-$(call poster,rooms,4)
-$(call poster,dancers,8)
+$(call poster,harbour,3,832x416)
+$(call poster,ritual,18.5,416x234)
+$(call poster,dunes,12,416x234)
+$(call poster,rooms,4,416x234)
+$(call poster,dancers,11.5,416x234)
+
 EFFECT_EXAMPLES := $(filter-out common night,$(basename $(notdir $(wildcard data/examples/effects/*))))
 $(foreach name,$(EFFECT_EXAMPLES),\
   $(call still,effect-$(name),data/examples/effects/$(name).ini --size 224x140 --time 3))
