@@ -25,7 +25,7 @@ both_libraries_show_only_what_the_header_declares() {
     [[ $shared == "$static" && $shared == *fx_render* ]]
     for name in $shared; do
         [[ $name == fx_* ]]
-        grep -qw "$name" "$prefix/include/fixel.h"
+        grep -qw "$name" "$prefix"/include/fixel{,_inspect}.h
     done
 }
 

@@ -80,10 +80,7 @@ static void add_strike(strike *s)
 
 int fx_emit_bolt(const fx_bolt_keys *keys, const fx_emission *e, fx_mote *rods)
 {
-    strike s = {.keys = keys,
-                .e = e,
-                .seed = fx_mix_seed(e->when.seed, (uint32_t)keys->seed),
-                .next = rods};
+    strike s = {.keys = keys, .e = e, .seed = fx_mix_seed(e->when.seed, 0), .next = rods};
     double alpha = fx_keyed_number(&keys->alpha, e->when),
            glow = fx_keyed_number(&keys->glow, e->when);
     fx_keyed_color(&keys->color, e->when, s.look.color);

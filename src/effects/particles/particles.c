@@ -17,7 +17,7 @@ typedef struct particle {
 
 static fountain make_fountain(const fx_particle_keys *keys, const fx_emission *e)
 {
-    fountain f = {.keys = keys, .e = e, .seed = fx_mix_seed(e->when.seed, (uint32_t)keys->seed)};
+    fountain f = {.keys = keys, .e = e, .seed = fx_mix_seed(e->when.seed, 0)};
     fx_affine inverse;
     if (fx_affine_invert(&e->world, &inverse))
         fx_affine_vector(&inverse, (const double[]){0, -keys->gravity, 0}, f.down);

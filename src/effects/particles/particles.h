@@ -13,7 +13,7 @@
 #define FX_BRANCH_RODS 8
 
 typedef struct fx_particle_keys {
-    int count, seed, blend;
+    int count, blend;
     double life, start, stop, variation;
     bool burst;
     fx_keyed amount, source;
@@ -28,7 +28,7 @@ typedef struct fx_particle_keys {
 typedef struct fx_bolt_keys {
     fx_keyed from, to, color, glow, alpha;
     double width, jag, wander, rate;
-    int branches, seed;
+    int branches;
 } fx_bolt_keys;
 
 /* One placed copy of a [particles] or a [lightning]: one of the two pointers is set. */

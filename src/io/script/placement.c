@@ -46,7 +46,8 @@ static const fx_key copy_key_list[] = {
     KEY(jitter_rotation, VECTOR, "0", FX_NOT_NEGATIVE, "Turns each by up to this, either way."),
     KEY(jitter_scale, NUMBER, "0", FX_UNIT, "Scales each by up to this fraction, either way."),
     KEY(jitter_time, NUMBER, "0", FX_NOT_NEGATIVE, "Delays each by up to this."),
-    KEY(seed, INTEGER, "0", FX_NOT_NEGATIVE, "Picks another scatter and jitter."),
+    KEY(seed, INTEGER, "0", FX_NOT_NEGATIVE,
+        "Picks another scatter, jitter, particles or strikes."),
     KEY(delay, NUMBER, "0", FX_ANY, "Seconds that each copy is behind the one before."),
     KEY(wave, NUMBER, "", FX_NOT_NEGATIVE,
         "Delays each copy as if time spread from `wave_from` at this many metres a second."),
@@ -275,7 +276,7 @@ static int add_copy(fx_script_reader *reader, const fx_section *section, fx_node
     uint32_t seed = fx_mix_seed(fx_mix_seed(timing->seed, (uint32_t)keys->seed), (uint32_t)copy);
     lay_out(keys, copy, seed, &move);
     timing->delay += vary(keys, copy, seed, &move);
-    timing->seed = is_alone ? timing->seed : seed;
+    timing->seed = is_alone && !keys->seed ? timing->seed : seed;
 
     fx_local rest = fx_move_local(&move, fx_script_instant(reader->script, move.node, 0));
     fx_node *added = &reader->model->nodes[move.node];

@@ -51,7 +51,6 @@ static const fx_key particle_keys[] = {
         "alpha."),
     KEY(spin, NUMBER, "0", FX_NOT_NEGATIVE,
         "Such a picture turns at up to this many degrees a second."),
-    KEY(seed, INTEGER, "0", FX_ANY, "Another gives other particles."),
 };
 static const fx_key_group particle_group = FX_KEY_GROUP(NULL, fx_particle_keys, particle_keys);
 
@@ -68,7 +67,6 @@ static const fx_key bolt_keys[] = {
     KEY(color, KEYED_COLOR, "0.5 0.65 1", FX_NOT_NEGATIVE, "It casts no light: give it a [light]."),
     KEY(glow, KEYED_NUMBER, "12", FX_NOT_NEGATIVE, "Multiplies the colour. Above 1 it blooms."),
     KEY(alpha, KEYED_NUMBER, "1", FX_UNIT, "Fades it."),
-    KEY(seed, INTEGER, "0", FX_ANY, "Another gives other strikes."),
 };
 static const fx_key_group bolt_group = FX_KEY_GROUP(NULL, fx_bolt_keys, bolt_keys);
 
