@@ -131,7 +131,7 @@ bool fx_measure_image(fx_image *image, fx_error *err)
         !check_size(big_u32(file.data + 16), big_u32(file.data + 20), err))
         return false;
     errno = 0;
-    int width, height;
+    int width = 0, height = 0;
     if (file.size > INT_MAX || (is_png && !are_png_chunks_whole(file)) ||
         (is_jpeg && !is_jpeg_sound(file)) ||
         !stbi_info_from_memory(file.data, (int)file.size, &width, &height, NULL) || width <= 0 ||
