@@ -277,7 +277,7 @@ static void summary(viewer *v)
 /* As many digits as fit. */
 static void draw_figure(const canvas *c, rect box, color ink, double value, int decimals)
 {
-    char text[48];
+    char text[320]; /* the largest double has 309 digits */
     do
         snprintf(text, sizeof text, "%.*f", decimals, value);
     while (font_width(text) > box.width - 2 && decimals-- > 0);
