@@ -87,10 +87,12 @@ static bool expose(fx_painter *painter, const fx_snapshot *snapshot, const fx_ca
     fx_exposure_shift(post, shift);
     if (!fx_optics_init(&d.optics, camera, target->width, target->height, shift, err))
         return false;
-    fx_pass_list list = {0};
+    /* An editor may read the passes' views after the frame is drawn. */
+    d.passes = FX_NEW(d.arena, fx_pass_list, 1);
+    if (!d.passes)
+        return fx_fail_memory(err);
     fx_viewpoint view;
-    d.passes = &list;
-    fx_frame frame = {.passes = list.passes,
+    fx_frame frame = {.passes = d.passes->passes,
                       .background = look->background,
                       .shows_depth = look->view == FX_VIEW_DEPTH || look->view == FX_VIEW_STENCIL,
                       .keeps_highlights = post->is_filmic || post->glow_level_count,
@@ -98,7 +100,7 @@ static bool expose(fx_painter *painter, const fx_snapshot *snapshot, const fx_ca
     if (!fx_describe_views(&d, &view, fx_quality_get_info(look->quality)->portal_views) ||
         !fx_add_last_passes(&d, &view))
         return fx_fail_memory(err);
-    frame.pass_count = list.count;
+    frame.pass_count = d.passes->count;
     frame.shown_depth[0] = fx_optics_depth(&d.optics, fx_max_real(d.nearest, d.farthest / 64));
     frame.shown_depth[1] = fx_optics_depth(&d.optics, d.farthest);
     stats->draws += view.draw_count + d.child_draws;
