@@ -21,7 +21,9 @@ static void make_glow_levels(fx_film *film, fx_arena *arena)
         *level = (fx_glow_level){
             .width = width, .height = height, .pitch = fx_padded(width + 2 * FX_GLOW_MARGIN)};
         for (int c = 0; c < 3; c++) {
-            uint16_t *cells = FX_NEW(arena, uint16_t, level->pitch * (height + 2 * FX_GLOW_MARGIN));
+            /* A vector may read past the last row, and the next channel is another thread's. */
+            const int rows = height + 2 * FX_GLOW_MARGIN + 1;
+            uint16_t *cells = FX_NEW(arena, uint16_t, level->pitch * rows);
             level->cells[c] = cells ? cells + (ptrdiff_t)FX_GLOW_MARGIN * (level->pitch + 1) : NULL;
         }
         width = (width + 1) / 2, height = (height + 1) / 2;
