@@ -16,9 +16,14 @@ $(BENCH_SCENES)/done: tests/bench/make_scenes.py $(wildcard data/art/*.py data/t
 	$(call say,SCENES,$(@D)) PATH=/usr/bin:$$PATH PYTHONPATH=data/art python3 $< $(@D) $(SEED)
 	@touch $@
 
-bench: $(BUILD)/bench $(BENCH_SCENES)/done $(LAUNCHER)
+BENCH_SCULPTING := $(BUILD)/tests/effects/objects_bench
+$(BENCH_SCULPTING): %: %.o $(BUILD)/libapp.a $(BUILD)/libfixel.a
+	$(call say,LINK) $(LINK) $(APP_LIBS) $(LIBS)
+
+bench: $(BUILD)/bench $(BENCH_SCENES)/done $(LAUNCHER) $(BENCH_SCULPTING)
 	@$< $(ARGS) $(SCENES)
 	@$(BENCH_EFFECTS)
+	@$(BENCH_SCULPTING)
 
 # make bench-effects [EFFECTS='--count parallax']: only what each effect costs a pixel.
 BENCH_EFFECTS = python3 tests/bench/effects.py $(LAUNCHER) $(BUILD)/bench-scenes/effects $(EFFECTS)
