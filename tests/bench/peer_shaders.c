@@ -253,8 +253,11 @@ program *find_program(peer *p, paint *surface, program key)
     key.axes = glGetUniformLocation(key.name, "axes");
     key.energies = glGetUniformLocation(key.name, "energies");
     glUseProgram(key.name);
-    for (int i = 0; i <= SHADOW_UNIT; i++)
-        glUniform1i(glGetUniformLocation(key.name, (char[]){'m', 'a', 'p', (char)('0' + i), 0}), i);
+    for (int i = 0; i <= SHADOW_UNIT; i++) {
+        char sampler[16];
+        snprintf(sampler, sizeof sampler, "map%d", i);
+        glUniform1i(glGetUniformLocation(key.name, sampler), i);
+    }
     surface->programs = take(&p->arena, 1, sizeof key);
     *surface->programs = key;
     return surface->programs;
