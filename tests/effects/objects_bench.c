@@ -30,6 +30,11 @@ static bool read_file(void *user, const char *path, fx_bytes *out, fx_error *err
                              : fx_fail(err, FX_BAD_INPUT, "no such file");
 }
 
+static void keep_file(void *user, fx_bytes bytes)
+{
+    (void)user, (void)bytes;
+}
+
 static void dab(fx_scene *scene, fx_renderer *renderer)
 {
     (void)renderer;
@@ -55,7 +60,8 @@ static void compare(const char *what, void (*work)(fx_scene *, fx_renderer *), c
     fx_scene *scenes[2];
     double least[2] = {0, 0};
     for (int i = 0; i < 2; i++) {
-        fx_files files = {.read = read_file, .user = (void *)(i ? second : first)};
+        fx_files files = {
+            .read = read_file, .release = keep_file, .user = (void *)(i ? second : first)};
         scenes[i] = fx_scene_load(&(fx_scene_desc){.path = "bench.ini", .files = files}, &err);
         need(renderer && scenes[i], &err);
     }
