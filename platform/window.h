@@ -18,11 +18,15 @@ typedef struct window_desc {
 window *window_open(const window_desc *desc, fx_error *err);
 void window_close(window *w);
 
-/* Sleeps until there are events or clock_now() reaches `deadline`, which may be NEVER, and returns
- * how many there are. They last until the next call. */
-int window_wait(window *w, uint64_t deadline, const event **events);
+/* Returns false to stop. `wake_at` is the clock_now() at which to call it again if no event comes
+ * first, and may be NEVER. */
+typedef bool window_handler(void *user, const event *events, int count, uint64_t *wake_at);
 
-/* The pixels to draw into, at the window's present size, until the next window_wait(). */
+/* Calls `handle` at once, and then as it asks, sleeping in between. The loop is the back end's
+ * because a browser has its own, and there this never returns. */
+void window_run(window *w, window_handler *handle, void *user);
+
+/* The pixels to draw into, at the window's present size, until the handler returns. */
 bool window_pixels(window *w, fx_target *out, fx_error *err);
 void window_present(window *w);
 
@@ -30,5 +34,8 @@ uint64_t window_frame_period(const window *w); /* nanoseconds between the screen
 void window_set_title(window *w, const char *title);
 void window_set_fullscreen(window *w, bool is_fullscreen);
 void window_set_clipboard(window *w, const char *text);
+
+/* For a window that can be closed without an EVENT_QUIT, so that it asks first. */
+void window_set_unsaved(window *w, bool has_unsaved_work);
 
 #endif

@@ -13,10 +13,9 @@ void window_close(window *w)
     (void)w;
 }
 
-int window_wait(window *w, uint64_t deadline, const event **events)
+void window_run(window *w, window_handler *handle, void *user)
 {
-    (void)w, (void)deadline, (void)events;
-    return 0;
+    (void)w, (void)handle, (void)user;
 }
 
 bool window_pixels(window *w, fx_target *out, fx_error *err)
@@ -49,4 +48,9 @@ void window_set_fullscreen(window *w, bool is_fullscreen)
 void window_set_clipboard(window *w, const char *text)
 {
     (void)w, (void)text;
+}
+
+void window_set_unsaved(window *w, bool has_unsaved_work)
+{
+    (void)w, (void)has_unsaved_work;
 }

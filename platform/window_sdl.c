@@ -201,11 +201,10 @@ static bool wait_for_event(uint64_t deadline, SDL_Event *out)
     return SDL_WaitEventTimeout(out, (int)((deadline - now + MILLISECOND - 1) / MILLISECOND));
 }
 
-int window_wait(window *w, uint64_t deadline, const event **events)
+static int gather_events(window *w, uint64_t deadline)
 {
     SDL_free(w->dropped_path);
     w->dropped_path = NULL;
-    *events = w->events;
     int count = 0;
     SDL_Event in;
     for (bool has_event = wait_for_event(deadline, &in); has_event;) {
@@ -213,6 +212,15 @@ int window_wait(window *w, uint64_t deadline, const event **events)
         has_event = count < MAX_EVENTS && !w->dropped_path && SDL_PollEvent(&in);
     }
     return count;
+}
+
+void window_run(window *w, window_handler *handle, void *user)
+{
+    uint64_t wake_at = 0;
+    for (bool goes_on = true; goes_on;) {
+        int count = gather_events(w, wake_at);
+        goes_on = handle(user, w->events, count, &wake_at);
+    }
 }
 
 /* A resize leaves the old surface stale, so it is fetched each time. */
@@ -268,4 +276,9 @@ void window_set_clipboard(window *w, const char *text)
 {
     (void)w;
     SDL_SetClipboardText(text);
+}
+
+void window_set_unsaved(window *w, bool has_unsaved_work)
+{
+    (void)w, (void)has_unsaved_work;
 }

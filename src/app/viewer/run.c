@@ -2,29 +2,46 @@
 #include "app/viewer/viewer.h"
 
 #include "app/destination.h"
+#include "app/sculpt/sculpt.h"
 #include "platform/clock.h"
 #include "platform/memory.h"
 
+typedef struct showing {
+    viewer *viewer;
+    window *window;
+    fx_error *err;
+    bool has_failed;
+} showing;
+
+static bool step(void *user, const event *events, int count, uint64_t *wake_at)
+{
+    showing *s = user;
+    window *w = s->window;
+    fx_target screen;
+    s->has_failed = !window_pixels(w, &screen, s->err);
+    if (s->has_failed)
+        return false;
+    s->viewer->frame_period = window_frame_period(w);
+    viewer_result result = viewer_step(s->viewer, events, count, clock_now(), &screen);
+    if (result.has_drawn)
+        window_present(w);
+    window_set_title(w, result.title);
+    window_set_fullscreen(w, result.is_fullscreen);
+    window_set_unsaved(w, saving_is_due(s->viewer));
+    if (result.clipboard)
+        window_set_clipboard(w, result.clipboard);
+    *wake_at = result.wake_at;
+    return !result.wants_to_quit;
+}
+
 static bool show(viewer *v, window *w, fx_error *err)
 {
-    viewer_result last = {.is_fullscreen = v->is_fullscreen, .title = v->title};
+    showing s = {v, w, err, false};
     v->detail.may_adapt = true;
-    while (!last.wants_to_quit) {
-        window_set_title(w, last.title);
-        window_set_fullscreen(w, last.is_fullscreen);
-        if (last.clipboard)
-            window_set_clipboard(w, last.clipboard);
-        const event *events;
-        int count = window_wait(w, last.wake_at, &events);
-        fx_target screen;
-        if (!window_pixels(w, &screen, err))
-            return false;
-        v->frame_period = window_frame_period(w);
-        last = viewer_step(v, events, count, clock_now(), &screen);
-        if (last.has_drawn)
-            window_present(w);
-    }
-    return true;
+    window_set_title(w, v->title);
+    window_set_fullscreen(w, v->is_fullscreen);
+    window_run(w, step, &s);
+    return !s.has_failed;
 }
 
 static bool save(viewer *v, const char *path, const char *why, fx_error *err)
