@@ -167,6 +167,8 @@ typedef struct fx_pass {
     /* NULL, or the height that a texel keeps, which needs the view's air. A backdrop's and the
      * background's are FX_FARTHEST_HEIGHT, and all others are nearer to 0. */
     const fx_gauge *height;
+    /* If not NULL, only this draw of the camera's view reads the image. */
+    const fx_draw *reader;
 } fx_pass;
 
 #define FX_FARTHEST_HEIGHT 16000

@@ -21,7 +21,8 @@ static fx_isa find_kernels(fx_isa wanted, fx_kernels *kernels)
         found = FX_ISA_##name;                                                                     \
         *kernels =                                                                                 \
             (fx_kernels){fx_bin_cluster_##isa, fx_bin_caster_##isa,   fx_draw_tile_##isa,          \
-                         fx_spread_glow_##isa, fx_develop_tile_##isa, fx_sees_opening_##isa};      \
+                         fx_spread_glow_##isa, fx_develop_tile_##isa, fx_sees_opening_##isa,       \
+                         fx_sees_draw_##isa};                                                      \
     }
     FX_EACH_ISA(TRY)
     return found;

@@ -19,6 +19,9 @@ typedef void fx_draw_tile_kernel(fx_tile *tile);
 /* Whether one of the view's openings wins any pixel of that tile. */
 typedef bool fx_sees_opening_kernel(fx_tile *tile, int number);
 
+/* Likewise, for one of its opaque draws. */
+typedef bool fx_sees_draw_kernel(fx_tile *tile, const fx_draw *draw);
+
 /* Blurs one channel of the film's glow, once every tile is on it. */
 typedef void fx_spread_glow_kernel(const fx_film *film, int channel);
 
@@ -31,6 +34,7 @@ typedef void fx_develop_tile_kernel(const fx_frame *frame, const fx_film *film, 
     fx_spread_glow_kernel fx_spread_glow_##isa;                                                    \
     fx_develop_tile_kernel fx_develop_tile_##isa;                                                  \
     fx_sees_opening_kernel fx_sees_opening_##isa;                                                  \
+    fx_sees_draw_kernel fx_sees_draw_##isa;                                                        \
     fx_draw_tile_kernel fx_draw_tile_##isa;
 FX_EACH_ISA(FX_DECLARE_KERNELS)
 
@@ -41,6 +45,7 @@ typedef struct fx_kernels {
     fx_spread_glow_kernel *spread_glow;
     fx_develop_tile_kernel *develop_tile;
     fx_sees_opening_kernel *sees_opening;
+    fx_sees_draw_kernel *sees_draw;
 } fx_kernels;
 
 /* Replaces FX_ISA_BEST by what it means here, and fails for a set that is not available. */

@@ -14,6 +14,7 @@ typedef struct worker {
     fx_tile tile;
     fx_cluster_vertices vertices;
     fx_arena binned; /* this frame's triangles, specks and bin entries */
+    bool has_found;
 } worker;
 
 struct fx_pipeline {
@@ -42,6 +43,7 @@ typedef struct tile_work {
     const fx_pass *pass;
     fx_view_bins bins;
     fx_rect tiles; /* that the view's scissor touches */
+    const fx_draw *sought;
 } tile_work;
 
 fx_pipeline *fx_pipeline_create(const fx_renderer_desc *desc, fx_error *err)
@@ -130,10 +132,8 @@ static void run_caster_job(void *arg, int index, int thread)
     fx_tile_lap(&w->tile, FX_STAGE_SHADOWS);
 }
 
-static void run_tile_job(void *arg, int index, int thread)
+static void aim_tile(fx_tile *tile, const tile_work *p, int index)
 {
-    const tile_work *p = arg;
-    fx_tile *tile = &p->pipeline->workers[thread].tile;
     int across = p->tiles.right - p->tiles.left;
     tile->pass = p->pass;
     tile->bins = &p->bins;
@@ -141,6 +141,13 @@ static void run_tile_job(void *arg, int index, int thread)
     tile->left = (p->tiles.left + index % across) * FX_TILE;
     tile->top = (p->tiles.top + index / across) * FX_TILE;
     start_clock(tile);
+}
+
+static void run_tile_job(void *arg, int index, int thread)
+{
+    const tile_work *p = arg;
+    fx_tile *tile = &p->pipeline->workers[thread].tile;
+    aim_tile(tile, p, index);
     p->pipeline->kernels.draw_tile(tile);
 }
 
@@ -231,17 +238,64 @@ static bool bin_views(fx_pipeline *pipeline, const fx_viewpoint *view, fx_view_b
     return bins->children;
 }
 
-static bool draw_pass(fx_pipeline *pipeline, const fx_pass *pass)
+static bool bin_pass(fx_pipeline *pipeline, const fx_pass *pass, tile_work *out)
 {
-    tile_work p = {.pipeline = pipeline, .pass = pass, .tiles = tiles_of(pass->view.scissor)};
-    /* No pass reads another's bins, so each may use the memory that the last left in cache. */
+    *out = (tile_work){.pipeline = pipeline, .pass = pass, .tiles = tiles_of(pass->view.scissor)};
+    return bin_views(pipeline, &pass->view, &out->bins);
+}
+
+static int tile_count_of(const tile_work *p)
+{
+    return (p->tiles.right - p->tiles.left) * (p->tiles.bottom - p->tiles.top);
+}
+
+/* It goes from the bottom up, as water is mostly there, and each thread stops at its first sight.
+ */
+static void run_search_job(void *arg, int index, int thread)
+{
+    const tile_work *p = arg;
+    worker *w = &p->pipeline->workers[thread];
+    if (w->has_found)
+        return;
+    aim_tile(&w->tile, p, tile_count_of(p) - 1 - index);
+    w->has_found = p->pipeline->kernels.sees_draw(&w->tile, p->sought);
+}
+
+static bool is_draw_seen(fx_pipeline *pipeline, tile_work *p, const fx_draw *draw)
+{
+    bool is_seen = p->bins.view->probe; /* which must hear of each tile once */
+    p->sought = draw;
+    if (!is_seen)
+        fx_parallel_for(&pipeline->jobs, tile_count_of(p), run_search_job, p);
+    for (int t = 0; t < fx_thread_count(&pipeline->jobs); t++) {
+        is_seen |= pipeline->workers[t].has_found;
+        pipeline->workers[t].has_found = false;
+    }
+    return is_seen;
+}
+
+/* The camera's own view is binned first, so that water behind a wall needs no views. */
+static bool draw_passes(fx_pipeline *pipeline, const fx_frame *frame)
+{
+    const fx_pass *const end = frame->passes + frame->pass_count;
+    const fx_pass *camera = end[-1].view.sway ? end - 2 : end - 1;
+    tile_work own, other;
     for (int t = 0; t < fx_thread_count(&pipeline->jobs); t++)
         fx_arena_reset(&pipeline->workers[t].binned);
-    if (!bin_views(pipeline, &pass->view, &p.bins))
+    if (!bin_pass(pipeline, camera, &own))
         return false;
-    int count = (p.tiles.right - p.tiles.left) * (p.tiles.bottom - p.tiles.top);
-    if (!pass->view.probe || !pass->view.probe->skips_tiles)
-        fx_parallel_for(&pipeline->jobs, count, run_tile_job, &p);
+    bool is_read = true;
+    for (const fx_pass *pass = frame->passes; pass < end; pass++) {
+        if (!pass->reader || pass->reader != own.sought)
+            is_read = !pass->reader || is_draw_seen(pipeline, &own, pass->reader);
+        if (!is_read)
+            continue;
+        if (pass != camera && !bin_pass(pipeline, pass, &other))
+            return false;
+        tile_work *p = pass == camera ? &own : &other;
+        if (!pass->view.probe || !pass->view.probe->skips_tiles)
+            fx_parallel_for(&pipeline->jobs, tile_count_of(p), run_tile_job, p);
+    }
     return true;
 }
 
@@ -290,9 +344,8 @@ bool fx_pipeline_draw(fx_pipeline *pipeline, const fx_frame *frame, const fx_tar
     if (!fx_load_film(&pipeline->film, &frame->post, target, &pipeline->frame_memory,
                       &pipeline->picture_memory))
         return fx_fail_memory(err);
-    for (int i = 0; i < frame->pass_count; i++)
-        if (!draw_pass(pipeline, &frame->passes[i]))
-            return fx_fail_memory(err);
+    if (frame->pass_count && !draw_passes(pipeline, frame))
+        return fx_fail_memory(err);
     if (pipeline->film.tiles)
         develop_film(pipeline);
     for (int t = 0; t < threads; t++) {

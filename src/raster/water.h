@@ -79,10 +79,16 @@ typedef struct fx_glint {
     uint16_t color[3];
 } fx_glint;
 
+typedef struct fx_image_window {
+    const fx_hdr_image *image; /* may be NULL */
+    fx_rect drawn;             /* the part of it that may be read */
+    int shrink;                /* it is 2^this times smaller than the view */
+} fx_image_window;
+
 /* What one side of the surface shows. An image's fourth channel is how far each point is from the
  * water's level, on the side that was drawn. Without images, plain colours stand in. */
 typedef struct fx_water_side {
-    const fx_hdr_image *through, *mirrored;
+    fx_image_window through, mirrored;
 } fx_water_side;
 
 typedef struct fx_water_finish {
@@ -100,8 +106,6 @@ typedef struct fx_water_finish {
     int only_side; /* or -1, if the eye is so near that it may see both */
     bool is_upside_down;
     fx_water_side sides[2];  /* from above, and from below */
-    int shrink;              /* the images are 2^this times smaller than the view */
-    fx_rect drawn;           /* the part of them that may be read */
     int16_t to_screen[2][2]; /* takes a slope to a shift in their texels, in Q6 */
     uint16_t least_reflection_q16;
     int16_t wave_height, shore_depth, foam_depth;

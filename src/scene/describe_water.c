@@ -241,7 +241,6 @@ fx_water_finish *fx_describe_water(const fx_describer *d, const fx_water *water,
     out->calm_z = (int16_t)fx_round_within(calm, 256, 32767);
     out->per_calm_z_q8 = (uint16_t)(32767 * 256 / out->calm_z);
     out->swell = swell;
-    out->shrink = shrink;
     out->flow_map = water->flow_map;
     if (water->flow_map)
         out->flow_locale = locale_at(water, water->flow_centre[0], water->flow_centre[1],

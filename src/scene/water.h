@@ -26,7 +26,12 @@ typedef struct fx_real_ripple {
     bool is_splash;   /* a few rings at that distance, and no others */
 } fx_real_ripple;
 
-typedef enum fx_water_quality { FX_WATER_CHEAP, FX_WATER_FULL, FX_WATER_BEST } fx_water_quality;
+typedef enum fx_water_quality {
+    FX_WATER_CHEAP,
+    FX_WATER_FAST,
+    FX_WATER_FULL,
+    FX_WATER_BEST
+} fx_water_quality;
 
 typedef struct fx_water {
     double origin[3]; /* on the surface at rest */

@@ -11,7 +11,8 @@
 enum { ABOVE, BELOW, BOTH_SIDES = -1 };
 enum { DEEPEST_LEVEL = 2, MOST_PORTALS = 4 }; /* of portals round water, and within its views */
 
-#define SWAY_REACH 0.004 /* of the picture's height */
+#define WINDOW_REACH 3   /* of the eye's depth: 1.1 in a calm, and more under steep waves */
+#define SWAY_REACH 0.006 /* of the picture's height */
 
 bool fx_water_hides(const fx_describer *d, const fx_instance *instance)
 {
@@ -122,51 +123,83 @@ static bool enter_at_level(const fx_describer *d, const fx_water *water, fx_view
     return true;
 }
 
-/* Returns the pass's image, or NULL if memory runs out. */
-static const fx_hdr_image *add_pass(const fx_describer *d, const fx_water *water,
-                                    const fx_water_finish *finish, int side, bool is_mirrored)
+static const fx_look *without_shadows(const fx_describer *d)
 {
+    fx_look *look = fx_arena_copy(d->arena, d->look, 1, sizeof *look);
+    if (look)
+        look->shadows = false;
+    return look;
+}
+
+/* Makes the window's image, unless memory runs out. */
+static void add_pass(const fx_describer *d, const fx_draw *reader, int side, bool is_mirrored,
+                     fx_image_window *window)
+{
+    const fx_water *water = d->snapshot->instances[reader->source].water;
+    if (fx_rect_is_empty(window->drawn))
+        return;
     const double way = (side == BELOW) == is_mirrored ? -1 : 1, level = water->origin[1];
     fx_describer child = *d;
     child.for_water = water;
     child.is_submerged = way < 0;
+    if (water->quality == FX_WATER_FAST && !(child.look = without_shadows(d)))
+        return;
     if (is_mirrored)
         fx_optics_move(&child.optics,
                        &(fx_affine){{{1, 0, 0, 0}, {0, -1, 0, 2 * level}, {0, 0, 1, 0}}});
-    child.optics.focal = ldexp(child.optics.focal, -finish->shrink);
+    child.optics.focal = ldexp(child.optics.focal, -window->shrink);
     for (int k = 0; k < 2; k++)
-        child.optics.centre[k] = ldexp(child.optics.centre[k], -finish->shrink);
-    fx_optics_narrow(&child.optics, finish->drawn);
+        child.optics.centre[k] = ldexp(child.optics.centre[k], -window->shrink);
+    fx_optics_narrow(&child.optics, window->drawn);
     /* Waves lay bare, and cover, a band round the level. */
     double overlap = water->swell.height * (is_mirrored ? 0.6 : 1);
     fx_optics_add_plane(&child.optics, &(fx_plane){{0, way, 0}, overlap - way * level, 0});
 
-    fx_pass pass = {.image = make_image(d->arena, finish->drawn)};
+    fx_pass pass = {.image = make_image(d->arena, window->drawn),
+                    .reader = d->level ? NULL : reader};
     fx_gauge *height = FX_NEW(d->arena, fx_gauge, 1);
     fx_sight sight;
     if (d->arena->failed || !fx_describe_views(&child, &pass.view, MOST_PORTALS) ||
         !fx_describe_air(&child, &pass.view, &sight) ||
         (child.is_submerged && !enter_at_level(&child, water, &pass.view)))
-        return NULL;
+        return;
     fx_plane beyond = fx_water_level(water, way);
     fx_describe_gauge(&sight, &beyond, false, height);
     pass.height = height;
     d->passes->passes[d->passes->count++] = pass;
-    return pass.image;
+    window->image = pass.image;
 }
 
-static bool add_passes(const fx_describer *d, const fx_instance *instance, fx_water_finish *finish)
+/* From below, a ray gets out only where it is steep. This is a box round that part of the surface.
+ */
+static fx_box window_overhead(const fx_describer *d, const fx_water *water, fx_box box)
 {
-    fx_box box = fx_instance_bounds(instance);
-    finish->drawn = texels_of(&d->optics, &box, finish->shrink);
+    const double *eye = d->optics.eye;
+    const double reach = WINDOW_REACH * (fabs(water->origin[1] - eye[1]) + water->swell.height);
+    for (int k = 0; k < 3 && !d->optics.is_parallel; k += 2) {
+        box.min[k] = fx_clamp_real(eye[k] - reach, box.min[k], box.max[k]);
+        box.max[k] = fx_clamp_real(eye[k] + reach, box.min[k], box.max[k]);
+    }
+    return box;
+}
+
+static bool add_passes(const fx_describer *d, const fx_draw *draw, int shrink,
+                       fx_water_finish *finish)
+{
+    const fx_instance *instance = &d->snapshot->instances[draw->source];
     if (!d->passes || d->for_water || d->level > DEEPEST_LEVEL ||
-        instance->water->quality == FX_WATER_CHEAP || fx_rect_is_empty(finish->drawn))
+        instance->water->quality == FX_WATER_CHEAP)
         return true;
+    const fx_box whole = fx_instance_bounds(instance);
     for (int side = ABOVE; side <= BELOW; side++) {
         if (finish->only_side == !side || d->passes->count + 2 > FX_MAX_WATER_PASSES)
             continue;
-        finish->sides[side].through = add_pass(d, instance->water, finish, side, false);
-        finish->sides[side].mirrored = add_pass(d, instance->water, finish, side, true);
+        const fx_box clear = side == BELOW ? window_overhead(d, instance->water, whole) : whole;
+        fx_water_side *out = &finish->sides[side];
+        out->through = (fx_image_window){NULL, texels_of(&d->optics, &clear, shrink), shrink};
+        out->mirrored = (fx_image_window){NULL, texels_of(&d->optics, &whole, shrink), shrink};
+        add_pass(d, draw, side, false, &out->through);
+        add_pass(d, draw, side, true, &out->mirrored);
     }
     return !d->arena->failed;
 }
@@ -189,7 +222,7 @@ static bool complete_draw(const fx_describer *d, const fx_instance *instance, fx
         return false;
     finish->only_side = side_seen(d, water);
     draw->water = finish;
-    return add_passes(d, instance, finish);
+    return add_passes(d, draw, shrink, finish);
 }
 
 /* The surface near the eye is taken for a plane, and met with the near plane. */

@@ -77,11 +77,44 @@ static void the_sky_is_infinitely_far_and_the_background_is_not_fogged(void **st
     fx_scene_destroy(bare);
 }
 
+/* With a long lens, most blocks take their fog from a few samples. */
+static void fog_is_as_true_over_slopes_edges_and_the_sky_through_a_long_lens(void **state)
+{
+    (void)state;
+    fx_scene *scene =
+        scene_of("[sky]\nzenith = 0\nhorizon = 0\n[material m]\ncolor = 0\nunlit = on\n"
+                 "[plane]\nmaterial = m\nsize = 80 80\n"
+                 "[plane]\nmaterial = m\nrotation = 90 0 0\nsize = 2 2\n");
+    uint64_t seed = 5;
+    for (int i = 0; i < 8; i++) {
+        fx_shot shot =
+            shot_from(scene, 0, seeded_real(&seed, 0.5, 2), seeded_real(&seed, 9, 20), 0);
+        shot.camera.fov_degrees = seeded_real(&seed, 12, 27);
+        shot.look.fog = (fx_fog){.color = {0.9f, 0.9f, 0.9f},
+                                 .density = (float)seeded_real(&seed, 0.002, 0.08),
+                                 .falloff = (float)seeded_real(&seed, 0.3, 1)};
+        picture p = draw(scene, shot);
+        for (int k = 0; k < PIXELS; k += 7) {
+            const ray r = ray_through(&shot.camera, k);
+            const double to_wall = r.from[2], to_floor = -r.from[1] / r.way[1];
+            const double outside =
+                fmax(fabs(r.way[0] * to_wall), fabs(r.from[1] + r.way[1] * to_wall)) - 1;
+            if (fabs(outside) < 0.05 || fabs(r.way[1]) < 0.01 || to_floor > to_wall + 39)
+                continue;
+            double z = to_floor > 0 ? to_floor : 12 / (r.way[1] * shot.look.fog.falloff);
+            z = outside < 0 ? fmin(z, to_wall) : z;
+            assert_close(level_of(p.pixels[k], 0), fogged_level(&shot.look.fog, r, z, 0, 0), 2.5);
+        }
+    }
+    fx_scene_destroy(scene);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_kind_of_surface_is_fogged_by_the_formula),
         cmocka_unit_test(the_sky_is_infinitely_far_and_the_background_is_not_fogged),
+        cmocka_unit_test(fog_is_as_true_over_slopes_edges_and_the_sky_through_a_long_lens),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,8 +7,9 @@ static const fx_key keys[] = {
     KEY(enabled, SWITCH, "on", FX_ANY, "The tag `water` sets this."),
     KEY(size, PAIR, "20", FX_POSITIVE, "Along X and Z. A tagged mesh keeps its own outline."),
     KEY(depth, NUMBER, "1000", FX_POSITIVE, "An eye further down than this is not under water."),
-    KEY(quality, CHOICE, "full", FX_ONE_OF("cheap full best"),
-        "`cheap` draws no second view. `best` draws the reflection and the bed at full size."),
+    KEY(quality, CHOICE, "full", FX_ONE_OF("cheap fast full best"),
+        "`cheap` draws no second view, and `fast` no shadows in its views. `best` draws the "
+        "reflection and the bed at full size."),
     KEY(color, KEYED_COLOR, "#1c5c68", FX_UNIT, "Of deep water, in white light."),
     KEY(clarity, KEYED_NUMBER, "4", FX_RANGE(1e-4, 1e6), "About how far you can see through it."),
     KEY(reflection, KEYED_NUMBER, "0.04", FX_UNIT,

@@ -10,11 +10,10 @@
 #include "raster/kernels/scan.h"
 #include "raster/water.h"
 
-void fx_find_stretch(const fx_tile *tile, uint32_t block, const uint32_t depths[64],
+void fx_find_stretch(const fx_air *air, fx_corner_pixel corner, const uint32_t depths[64],
                      fx_stretch *out)
 {
-    const fx_air *air = tile->view->air;
-    out->corner = fx_block_corner(tile, block);
+    out->corner = corner;
     out->endless = fx_pixels_below(depths, air->rays.sky_depth + 1);
     fx_find_z(&air->rays, depths, out->to);
     if (!air->has_entry) {
@@ -66,7 +65,8 @@ static void reach_the_sky(const fx_rays *rays, const fx_haze *haze, const fx_str
 {
     const v32 first_rise = v32_incline_start(&rays->direction[1], stretch->corner);
     FX_EACH_V32(i, 64) {
-        v32 rise = v32_max_s(first_rise + v32_load(rays->direction[1].in_block + i), v32_splat(1));
+        v32 rise = first_rise + v32_incline_steps(&rays->direction[1], stretch->corner, i);
+        rise = v32_max_s(rise, v32_splat(1));
         v32 log = (uint32_t)haze->log_sky_q12 - v32_log2_q12(rise);
         if (haze->thins)
             log -= thinning_q12(v32_load(start_q12 + i));
@@ -92,10 +92,10 @@ static void find_log_thickness(const fx_viewpoint *view, const fx_haze *haze,
     if (haze->billows)
         fx_add_billows(haze->billows, stretch, log_q12);
 
-    const int x = stretch->corner.x, y = stretch->corner.y;
+    const int x = stretch->corner.x, y = stretch->corner.y, side = 8 << stretch->corner.spread;
     const int32_t slant = log_slant_q12(view, x, y);
-    const v32 across = v32_splat((uint32_t)((log_slant_q12(view, x + 8, y) - slant) / 8));
-    const v32 down = v32_splat((uint32_t)((log_slant_q12(view, x, y + 8) - slant) / 8));
+    const v32 across = v32_splat((uint32_t)((log_slant_q12(view, x + side, y) - slant) / 8));
+    const v32 down = v32_splat((uint32_t)((log_slant_q12(view, x, y + side) - slant) / 8));
     FX_EACH_V32(i, 64) {
         v32 place = v32_counting_from(i);
         v32_store(log_q12 + i, v32_load(log_q12 + i) + (uint32_t)slant +
@@ -171,25 +171,13 @@ void fx_veil_block(const fx_tile *tile, uint32_t block, const uint32_t depths[64
         return;
     uint64_t drawn = ~fx_pixels_below(depths, view->far_depth + 1) >> first;
     fx_stretch stretch;
-    fx_find_stretch(tile, block, depths, &stretch);
+    fx_find_stretch(view->air, fx_block_corner(tile, block), depths, &stretch);
     if (view->air->immersion) {
         uint64_t under = mask & tile->submerged[block] >> first;
         veil_with(view, view->air->immersion->haze, &stretch, first, under, color);
         mask &= ~under;
     }
     veil_with(view, view->air->fog, &stretch, first, mask & drawn, color);
-}
-
-void fx_veil_tile(fx_tile *tile)
-{
-    for (uint64_t blocks = fx_blocks_of(tile, fx_tile_pixels(tile)); blocks;) {
-        size_t block = (size_t)fx_take_lowest_bit(&blocks), slot = block * 64;
-        uint64_t shown = fx_pixels_below(tile->depth + slot, FX_NEAREST_DEPTH + (1 << 29));
-        uint16_t *const color[3] = {tile->color[0] + slot, tile->color[1] + slot,
-                                    tile->color[2] + slot};
-        if (shown)
-            fx_veil_block(tile, (uint32_t)block, tile->depth + slot, 0, shown, color);
-    }
 }
 
 void fx_find_triangle_depths(const fx_tile *tile, const fx_triangle *triangle, uint32_t block,

@@ -30,7 +30,7 @@ typedef struct fx_veil {
 } fx_veil;
 
 /* From the air's entry to the given depths. */
-void fx_find_stretch(const fx_tile *tile, uint32_t block, const uint32_t depths[64],
+void fx_find_stretch(const fx_air *air, fx_corner_pixel corner, const uint32_t depths[64],
                      fx_stretch *out);
 void fx_weave_veil(const fx_viewpoint *view, const fx_haze *haze, const fx_stretch *stretch,
                    fx_veil *out);

@@ -79,7 +79,7 @@ void fx_veil_with_boxes(const fx_tile *tile, uint32_t block, const uint32_t dept
         if (!may_meet(box, fx_block_corner(tile, block), farthest, &exits))
             continue;
         if (!has_whole)
-            fx_find_stretch(tile, block, depths, &whole);
+            fx_find_stretch(air, fx_block_corner(tile, block), depths, &whole);
         has_whole = true;
         uint64_t inside = mask & shorten(&air->rays, box, exits, &whole, &part) >> first;
         if (!inside)

@@ -10,9 +10,9 @@ static void find_phases(const fx_gauge *gauge, fx_corner_pixel at, const uint32_
     const v32 first_slope = v32_incline_start(&gauge->slope, at);
     const int shift = fx_min(gauge->shift + 7, 31);
     FX_EACH_V32(i, 64) {
-        v32 slope = first_slope + v32_load(gauge->slope.in_block + i);
+        v32 slope = first_slope + v32_incline_steps(&gauge->slope, at, i);
         v32 half = v32_shl(v32_mulhi_s(v32_load(z + i), slope), shift);
-        v32 halfway = v32_shl(first_origin + v32_load(gauge->origin.in_block + i), 8) + half;
+        v32 halfway = v32_shl(first_origin + v32_incline_steps(&gauge->origin, at, i), 8) + half;
         v32_store_s16(near + i, v32_shr_s(halfway, 16));
         v32_store_s16(far + i, v32_shr_s(halfway + half, 16));
     }

@@ -21,48 +21,6 @@ void fx_show_depth(fx_tile *tile)
     }
 }
 
-static void find_image_heights(const fx_tile *tile, uint32_t block, uint16_t heights[64])
-{
-    enum { LIMIT = FX_FARTHEST_HEIGHT - 128 };
-    const fx_rays *rays = &tile->view->air->rays;
-    const uint32_t *depths = tile->depth + (size_t)block * 64;
-    const uint64_t endless = fx_pixels_below(depths, rays->sky_depth + 1);
-    _Alignas(64) uint32_t z[64];
-    fx_find_z(rays, depths, z);
-    fx_find_heights(tile->pass->height, fx_block_corner(tile, block), z, heights);
-    FX_EACH_V16(i, 64)
-        v16_store(heights + i, v16_select(v16_mask_at(endless, i), v16_splat(FX_FARTHEST_HEIGHT),
-                                          v16_clamp_s(v16_load(heights + i), -LIMIT, LIMIT)));
-}
-
-/* The image's rows are a whole number of blocks long. */
-static void store_in_image(const fx_tile *tile, const fx_hdr_image *image)
-{
-    const bool is_low_half_first = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
-    _Alignas(64) uint16_t heights[64] = {0};
-    for (uint64_t blocks = fx_blocks_of(tile, fx_tile_pixels(tile)); blocks;) {
-        const uint32_t block = (uint32_t)fx_take_lowest_bit(&blocks);
-        const fx_corner_pixel corner = fx_block_corner(tile, block);
-        const size_t slot = (size_t)block * 64;
-        if (tile->pass->height)
-            find_image_heights(tile, block, heights);
-        const uint16_t *const rows[4] = {tile->color[0] + slot, tile->color[1] + slot,
-                                         tile->color[2] + slot, heights};
-        _Alignas(64) uint32_t halves[2][64];
-        for (int h = 0; h < 2; h++)
-            FX_EACH_V16(i, 64)
-                v16_store_pairs(halves[h] + i, v16_load(rows[2 * h + !is_low_half_first] + i),
-                                v16_load(rows[2 * h + is_low_half_first] + i));
-        for (ptrdiff_t y = 0; y < fx_min(image->height - corner.y, 8); y++) {
-            uint32_t row[8][2];
-            FX_UNROLL
-            for (int x = 0; x < 8; x++)
-                row[x][0] = halves[0][y * 8 + x], row[x][1] = halves[1][y * 8 + x];
-            memcpy(image->texels + (corner.y + y) * image->pitch + corner.x, row, sizeof row);
-        }
-    }
-}
-
 static void spare_background(fx_tile *tile)
 {
     const v32 least_drawn = v32_splat((uint32_t)tile->view->far_depth + 1);
@@ -158,7 +116,7 @@ static void tell_tone_map(const fx_tile *tile, fx_probe *probe, fx_tone_mode mod
 void fx_present_tile(fx_tile *tile)
 {
     if (tile->pass->image) {
-        store_in_image(tile, tile->pass->image);
+        fx_store_in_image(tile, tile->pass->image);
         return;
     }
     const fx_tone_mode mode = fx_tone_mode_of(tile->frame);

@@ -4,18 +4,24 @@
 
 #include "raster/kernels/tile_pass.h"
 
+/* The first of 8x8 pixels, which are 2^spread apart. */
 typedef struct fx_corner_pixel {
-    int x, y;
+    int x, y, spread;
 } fx_corner_pixel;
 
 FX_INLINE fx_corner_pixel fx_block_corner(const fx_tile *tile, uint32_t block)
 {
-    return (fx_corner_pixel){fx_block_x(tile, block), fx_block_y(tile, block)};
+    return (fx_corner_pixel){fx_block_x(tile, block), fx_block_y(tile, block), 0};
 }
 
 FX_INLINE v32 v32_incline_start(const fx_incline *incline, fx_corner_pixel at)
 {
     return v32_splat(incline->at + incline->dx * (uint32_t)at.x + incline->dy * (uint32_t)at.y);
+}
+
+FX_INLINE v32 v32_incline_steps(const fx_incline *incline, fx_corner_pixel at, int i)
+{
+    return v32_shl(v32_load(incline->in_block + i), at.spread);
 }
 
 FX_INLINE v32 v32_clamp_within(v32 a, int32_t low, int32_t high)
@@ -45,10 +51,11 @@ FX_INLINE void fx_find_plane_depths(const fx_depth_plane *plane, fx_corner_pixel
                                     uint32_t depths[64])
 {
     int64_t first = plane->at + plane->dx * at.x + plane->dy * at.y;
-    if (FX_RARELY(plane->is_steep)) {
+    if (FX_RARELY(plane->is_steep || at.spread)) {
+        const int64_t dx = fx_shl64(plane->dx, at.spread), dy = fx_shl64(plane->dy, at.spread);
         for (int i = 0; i < 64; i++)
-            depths[i] = (uint32_t)fx_min64(
-                fx_max64(first + plane->dx * (i % 8) + plane->dy * (i / 8), 0), FX_NEAREST_DEPTH);
+            depths[i] = (uint32_t)fx_min64(fx_max64(first + dx * (i % 8) + dy * (i / 8), 0),
+                                           FX_NEAREST_DEPTH);
         return;
     }
     const v32 start = v32_splat((uint32_t)fx_min64(fx_max64(first, -(1 << 29)), 3 << 29));
@@ -65,9 +72,9 @@ FX_INLINE void fx_read_gauge(const fx_gauge *gauge, fx_corner_pixel at, const ui
               slope = v32_incline_start(&gauge->slope, at);
     const int shift = gauge->shift, most = 1 << 29 >> shift;
     FX_EACH_V32(i, 64) {
-        v32 rise = v32_mulhi_s(v32_load(z + i), slope + v32_load(gauge->slope.in_block + i));
+        v32 rise = v32_mulhi_s(v32_load(z + i), slope + v32_incline_steps(&gauge->slope, at, i));
         rise = v32_shl(wraps ? rise : v32_clamp_within(rise, -most, most), shift);
-        v32_store(out + i, origin + v32_load(gauge->origin.in_block + i) + rise);
+        v32_store(out + i, origin + v32_incline_steps(&gauge->origin, at, i) + rise);
     }
 }
 

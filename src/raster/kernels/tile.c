@@ -241,6 +241,21 @@ bool FX_KERNEL(sees_opening)(fx_tile *tile, int number)
     return seen || tile->arena.failed;
 }
 
+bool FX_KERNEL(sees_draw)(fx_tile *tile, const fx_draw *draw)
+{
+    fx_arena_reset(&tile->arena);
+    find_visible(tile, &(fx_nest){0});
+    bool is_seen = tile->arena.failed;
+    for (int i = 0; i < tile->patch_count; i++)
+        is_seen |= tile->patches[i].triangle->item.draw == draw;
+    for (int i = 0; i < tile->speck_list_count; i++) {
+        const fx_speck_list *list = &tile->speck_lists[i];
+        for (uint32_t s = list->first; list->run->item.draw == draw && s < list->end; s++)
+            is_seen |= tile->depth[tile->speck_codes[s] % FX_SLOTS] == tile->speck_depths[s];
+    }
+    return is_seen;
+}
+
 void FX_KERNEL(draw_tile)(fx_tile *tile)
 {
     fx_arena_reset(&tile->arena);

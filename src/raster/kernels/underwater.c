@@ -82,11 +82,11 @@ void fx_sway_tile(fx_tile *tile)
             v16 x = v16_mul((slot & 7) + v16_splat(corner.x), v16_splat(sway->per_pixel_q16));
             v16 y =
                 v16_mul(v16_shr_u(slot, 3) + v16_splat(corner.y), v16_splat(sway->per_pixel_q16));
-            const v16 phases[2] = {y + y + y + x, x + x - y};
-            for (int k = 0; k < 2; k++)
-                v16_store(shift[k] + i,
-                          v16_mul_q15(v16_rough_sine(phases[k] + v16_splat(sway->phase_q16[k])),
-                                      v16_splat(sway->reach_q6)));
+            /* Only sideways, which needs half the texels. */
+            v16 sine = v16_shr_s(v16_rough_sine(y + y + y + x + v16_splat(sway->phase_q16[0])), 1) +
+                       v16_shr_s(v16_rough_sine(x + x - y + v16_splat(sway->phase_q16[1])), 1);
+            v16_store(shift[0] + i, v16_mul_q15(sine, v16_splat(sway->reach_q6)));
+            v16_store(shift[1] + i, v16_splat(0));
         }
         FX_TELL(tile->view, block_begun, tile, block, FX_WHOLE_BLOCK);
         fx_read_image(tile, &window, corner, shift, "wobble", texels);

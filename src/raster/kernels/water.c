@@ -73,11 +73,6 @@ static void fill_plain(fx_block_row rows[4], const uint16_t color[3])
         v16_fill(rows[c], c < 3 ? color[c] : FX_FARTHEST_HEIGHT, 64);
 }
 
-static fx_image_window window_on(const block_work *w, const fx_hdr_image *image)
-{
-    return (fx_image_window){image, w->water->drawn, w->water->shrink};
-}
-
 FX_INLINE v16 thickness_over(const block_work *w, const uint16_t *beyond, int i)
 {
     v16 own = v16_load(w->at.height + i);
@@ -86,13 +81,14 @@ FX_INLINE v16 thickness_over(const block_work *w, const uint16_t *beyond, int i)
 }
 
 /* Whether the bed is too far down, all over the block, for its depth to make a difference. */
-static bool is_deep(const block_work *w, const fx_hdr_image *image)
+static bool is_deep(const block_work *w, const fx_image_window *window)
 {
+    const fx_hdr_image *image = window->image;
     const fx_water_finish *water = w->water;
-    const int x = w->at.corner.x >> water->shrink, y = w->at.corner.y >> water->shrink;
-    const int reach = (8 >> water->shrink) + water->shrink;
+    const int x = w->at.corner.x >> window->shrink, y = w->at.corner.y >> window->shrink;
+    const int reach = (8 >> window->shrink) + window->shrink;
     const fx_rect under = fx_rect_overlap(
-        water->drawn, (fx_rect){x - water->shrink, y - water->shrink, x + reach, y + reach});
+        window->drawn, (fx_rect){x - window->shrink, y - window->shrink, x + reach, y + reach});
     int32_t least = FX_FARTHEST_HEIGHT;
     for (ptrdiff_t row = under.top; row < under.bottom; row++)
         for (int column = under.left; column < under.right; column++)
@@ -102,13 +98,12 @@ static bool is_deep(const block_work *w, const fx_hdr_image *image)
 
 /* The shift grows with the water's thickness, so the shore stays put. Where it lands on something
  * that stands out of the water, the pixel keeps what is straight behind it. */
-static void look_through(block_work *w, const fx_hdr_image *image)
+static void look_through(block_work *w, const fx_image_window *window)
 {
-    const fx_image_window window = window_on(w, image);
-    const bool is_shallow = !is_deep(w, image);
+    const bool is_shallow = !is_deep(w, window);
     _Alignas(64) fx_block_row shift[2], straight[4];
     if (is_shallow)
-        fx_read_image(w->tile, &window, w->at.corner, NULL, NULL, straight);
+        fx_read_image(w->tile, window, w->at.corner, NULL, NULL, straight);
     FX_EACH_V16(i, 64) {
         v16 thickness =
             is_shallow ? thickness_over(w, straight[3], i) : v16_splat(FX_FARTHEST_HEIGHT);
@@ -121,14 +116,14 @@ static void look_through(block_work *w, const fx_hdr_image *image)
         for (int k = 0; k < 2; k++)
             v16_store(shift[k] + i, v16_dot2(w->water->to_screen[k], x, z));
     }
-    fx_read_image(w->tile, &window, w->at.corner, shift, "refraction", w->through);
+    fx_read_image(w->tile, window, w->at.corner, shift, "refraction", w->through);
     uint64_t dry = 0;
     FX_EACH_V16(i, 64)
         dry |=
             (uint64_t)v16_mask_bits(v16_less_s(thickness_over(w, w->through[3], i), v16_splat(0)))
             << i;
     if (dry && !is_shallow)
-        fx_read_image(w->tile, &window, w->at.corner, NULL, NULL, straight);
+        fx_read_image(w->tile, window, w->at.corner, NULL, NULL, straight);
     for (int c = 0; c < 3 && dry; c++)
         FX_EACH_V16(i, 64)
             v16_store(w->through[c] + i, v16_select(v16_mask_at(dry, i), v16_load(straight[c] + i),
@@ -137,9 +132,8 @@ static void look_through(block_work *w, const fx_hdr_image *image)
 
 /* A shift towards the horizon would reach under the banks, where the mirrored view has nothing. So
  * that way is folded back. */
-static void look_in_mirror(block_work *w, const fx_hdr_image *image)
+static void look_in_mirror(block_work *w, const fx_image_window *window)
 {
-    const fx_image_window window = window_on(w, image);
     _Alignas(64) fx_block_row shift[2];
     FX_EACH_V16(i, 64) {
         v16 x = v16_load(w->lean.slope_q15[0] + i), z = v16_load(w->lean.slope_q15[1] + i);
@@ -149,7 +143,7 @@ static void look_in_mirror(block_work *w, const fx_hdr_image *image)
         v16_store(shift[1] + i,
                   w->is_below == w->water->is_upside_down ? away : (v16)(v16_splat(0) - away));
     }
-    fx_read_image(w->tile, &window, w->at.corner, shift, "reflection", w->mirrored);
+    fx_read_image(w->tile, window, w->at.corner, shift, "reflection", w->mirrored);
 }
 
 FX_INLINE v16 root_q16(v16 x_q16)
@@ -266,23 +260,33 @@ static void note_terms(const block_work *w)
     fx_note_rows(w->tile, "water", "Fresnel", w->reflection_q16, 1, FX_AS_UNSIGNED(16));
 }
 
+static bool reflects_all(const block_work *w)
+{
+    v16 least = v16_splat(65535);
+    FX_EACH_V16(i, 64)
+        least = v16_min_u(least, v16_load(w->reflection_q16 + i));
+    return v16_least_s(v16_shr_u(least, 1)) >= 32760;
+}
+
 static void find_colors(block_work *w, uint32_t block, bool is_cheap)
 {
     const fx_water_finish *water = w->water;
     const fx_water_side *side = &water->sides[w->is_below];
     meet_the_surface(w);
-    if (side->through) {
-        look_through(w, side->through);
+    if (side->through.image && !(w->is_below && reflects_all(w))) {
+        look_through(w, &side->through);
     } else if (is_cheap && !w->is_below) {
         look_at_tile(w, block);
     } else {
         fill_plain(w->through, w->is_below ? water->sky_color : water->deep_color);
         v16_fill(w->thickness, FX_FARTHEST_HEIGHT, 64);
     }
-    if (side->mirrored)
-        look_in_mirror(w, side->mirrored);
+    if (side->mirrored.image)
+        look_in_mirror(w, &side->mirrored);
     else
         fill_plain(w->mirrored, w->is_below ? water->deep_color : water->sky_color);
+    if (w->is_below) /* the shore is then where the mirror shows something near the surface */
+        memcpy(w->thickness, w->mirrored[3], sizeof w->thickness);
     mix_by_fresnel(w);
     for (int g = 0; g < water->glint_count && !w->is_below; g++)
         add_glint(w, &water->glints[g]);

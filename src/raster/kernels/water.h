@@ -16,6 +16,7 @@
 #define fx_read_layer FX_KERNEL(read_layer)
 #define fx_read_flow FX_KERNEL(read_flow)
 #define fx_read_image FX_KERNEL(read_image)
+#define fx_store_in_image FX_KERNEL(store_in_image)
 #define fx_find_slopes FX_KERNEL(find_slopes)
 
 typedef uint16_t fx_block_row[64];
@@ -56,15 +57,11 @@ void fx_read_layer(const fx_water_sight *sight, int index, const fx_water_places
                    fx_block_row *flow, fx_block_row out[4]);
 void fx_read_flow(const fx_water_finish *water, const fx_water_places *at, fx_block_row out[4]);
 
-typedef struct fx_image_window {
-    const fx_hdr_image *image;
-    fx_rect drawn;
-    int shrink;
-} fx_image_window;
-
 /* Filters the image at each pixel's own place, moved by `shift_q6` texels unless that is NULL. */
 void fx_read_image(const fx_tile *tile, const fx_image_window *window, fx_corner_pixel corner,
                    fx_block_row *shift_q6, const char *name, fx_block_row out[4]);
+
+void fx_store_in_image(const fx_tile *tile, const fx_hdr_image *image);
 
 /* ---- water_slopes.c */
 

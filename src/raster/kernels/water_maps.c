@@ -158,11 +158,62 @@ void fx_read_image(const fx_tile *tile, const fx_image_window *window, fx_corner
     FX_EACH_V16(i, 64) {
         v16 above[8], below[8];
         v16_gather_rows(image->texels, t.offset + i, above);
-        v16_gather_rows(image->texels + image->pitch, t.offset + i, below);
         const v16 across = v16_load(t.fraction[0] + i), down = v16_load(t.fraction[1] + i);
         FX_UNROLL
         for (int c = 0; c < 4; c++)
-            v16_store(out[c] + i, v16_mix(v16_mix(above[c], above[4 + c], across),
-                                          v16_mix(below[c], below[4 + c], across), down));
+            above[c] = v16_mix(above[c], above[4 + c], across);
+        if (v16_any(v16_less_s(v16_splat(0), down))) {
+            v16_gather_rows(image->texels + image->pitch, t.offset + i, below);
+            FX_UNROLL
+            for (int c = 0; c < 4; c++)
+                above[c] = v16_mix(above[c], v16_mix(below[c], below[4 + c], across), down);
+        }
+        FX_UNROLL
+        for (int c = 0; c < 4; c++)
+            v16_store(out[c] + i, above[c]);
+    }
+}
+
+static void find_image_heights(const fx_tile *tile, uint32_t block, uint16_t heights[64])
+{
+    enum { LIMIT = FX_FARTHEST_HEIGHT - 128 };
+    const fx_rays *rays = &tile->view->air->rays;
+    const uint32_t *depths = tile->depth + (size_t)block * 64;
+    const uint64_t endless = fx_pixels_below(depths, rays->sky_depth + 1);
+    _Alignas(64) uint32_t z[64];
+    fx_find_z(rays, depths, z);
+    fx_find_heights(tile->pass->height, fx_block_corner(tile, block), z, heights);
+    FX_EACH_V16(i, 64)
+        v16_store(heights + i, v16_select(v16_mask_at(endless, i), v16_splat(FX_FARTHEST_HEIGHT),
+                                          v16_clamp_s(v16_load(heights + i), -LIMIT, LIMIT)));
+}
+
+/* Puts the lanes of two rows side by side, in the order of memory. */
+FX_INLINE void interleave(const void *first, const void *second, int count, uint32_t *out)
+{
+    const bool is_low_half_first = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__;
+    const uint16_t *low = is_low_half_first ? first : second;
+    const uint16_t *high = is_low_half_first ? second : first;
+    FX_EACH_V16(i, count)
+        v16_store_pairs(out + i, v16_load(low + i), v16_load(high + i));
+}
+
+/* The image's rows are a whole number of blocks long. */
+void fx_store_in_image(const fx_tile *tile, const fx_hdr_image *image)
+{
+    _Alignas(64) uint16_t heights[64] = {0};
+    for (uint64_t blocks = fx_blocks_of(tile, fx_tile_pixels(tile)); blocks;) {
+        const uint32_t block = (uint32_t)fx_take_lowest_bit(&blocks);
+        const fx_corner_pixel corner = fx_block_corner(tile, block);
+        const size_t slot = (size_t)block * 64;
+        if (tile->pass->height)
+            find_image_heights(tile, block, heights);
+        _Alignas(64) uint32_t even[64], odd[64], texels[128];
+        interleave(tile->color[0] + slot, tile->color[2] + slot, 64, even);
+        interleave(tile->color[1] + slot, heights, 64, odd);
+        interleave(even, odd, 128, texels);
+        for (ptrdiff_t y = 0; y < fx_min(image->height - corner.y, 8); y++)
+            memcpy(image->texels + (corner.y + y) * image->pitch + corner.x, texels + y * 16,
+                   8 * sizeof *image->texels);
     }
 }
