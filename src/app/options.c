@@ -167,6 +167,8 @@ const option_def options[] = {
      .help = "compare: save the sprite sheet, and its atlas as NAME.json"},
     {"stages", NULL, OPTIONS_BENCH, &option_switch, AT(stages),
      .help = "bench: time each stage too, which costs a little"},
+    {"runs", "N", OPTIONS_BENCH, &option_int, AT(runs),
+     .help = "bench: draw it all N times, and keep each frame's best time", .min = 1, .max = 1000},
     {"checksum", NULL, OPTIONS_BENCH, &option_switch, AT(checksum),
      .help = "bench: hash every frame, outside the time that is counted"},
     {"fullscreen", NULL, OPTIONS_WINDOW, &option_switch, AT(fullscreen),

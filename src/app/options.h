@@ -49,6 +49,7 @@ typedef struct settings {
     const char *stage;
     bool is_folded;
     bool in_place, compares, csv, table;
+    int runs;
     bool json, stages, checksum, fullscreen, help, version;
 } settings;
 

@@ -42,19 +42,29 @@ static uint64_t read_clock(void *user)
     return s->is_timing ? clock_now() : 0;
 }
 
+bool studio_renew_renderer(studio *s, fx_error *err)
+{
+    fx_renderer_desc desc = {.isa = s->request->settings.isa,
+                             .jobs = thread_pool_jobs(s->pool),
+                             .clock = {s->has_clock ? read_clock : NULL, s}};
+    fx_renderer *fresh = fx_renderer_create(&desc, err);
+    if (!fresh)
+        return false;
+    fx_renderer_destroy(s->renderer);
+    s->renderer = fresh;
+    return true;
+}
+
 bool studio_open(studio *s, const request *r, bool times_stages, fx_error *err)
 {
-    *s = (studio){.request = r, .is_timing = times_stages};
+    *s = (studio){.request = r, .has_clock = times_stages, .is_timing = times_stages};
     if (!check_animation_options(r, err))
         return false;
     s->pool = thread_pool_create(r->settings.threads ? r->settings.threads : cpu_count(), err);
     if (!s->pool)
         return false;
-    fx_renderer_desc desc = {.isa = r->settings.isa,
-                             .jobs = thread_pool_jobs(s->pool),
-                             .clock = {times_stages ? read_clock : NULL, s}};
-    s->renderer = fx_renderer_create(&desc, err);
-    if (s->renderer && studio_load(s, r->file ? r->file : DEFAULT_SCENE, OPTIONS_PICTURE, err))
+    if (studio_renew_renderer(s, err) &&
+        studio_load(s, r->file ? r->file : DEFAULT_SCENE, OPTIONS_PICTURE, err))
         return true;
     studio_close(s);
     return false;
@@ -174,6 +184,8 @@ bool studio_load(studio *s, const char *file, unsigned groups, fx_error *err)
     s->bake = NULL;
     fx_palette_destroy(s->palette);
     s->palette = NULL;
+    if (s->scene && !is_same_file) /* if this fails, the old one will do */
+        studio_renew_renderer(s, NULL);
     fx_scene_destroy(s->scene);
     s->scene = scene;
     s->settings = settled;

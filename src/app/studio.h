@@ -13,6 +13,7 @@
 
 typedef struct studio {
     const request *request;
+    bool has_clock;
     bool is_timing; /* stages, if it was opened to; it costs a little */
     thread_pool *pool;
     fx_renderer *renderer;
@@ -29,6 +30,9 @@ typedef struct studio {
 /* Loads the request's file, or else the default scene. Cleans up after itself on failure. */
 bool studio_open(studio *s, const request *r, bool times_stages, fx_error *err);
 void studio_close(studio *s);
+
+/* A renderer keeps the memory of its largest frame. A new one has none. */
+bool studio_renew_renderer(studio *s, fx_error *err);
 
 /* Swaps the scene for a file or a built-in one, and applies the request's options of `groups` to
  * it. A failure keeps the old scene. */

@@ -17,12 +17,11 @@ static void add_stats(const fx_stats *stats, timings *t)
     t->triangles += (double)stats->triangles;
 }
 
-bool timings_add(timings *t, studio *s, int frames, const fx_target *picture, fx_error *err)
+/* Only the first run counts towards the figures other than `ms`. */
+static bool time_run(timings *t, studio *s, int frames, const fx_target *picture, bool is_first,
+                     fx_error *err)
 {
-    double *ms = realloc(t->ms, ((size_t)t->frames + (size_t)frames) * sizeof *ms);
-    if (!ms)
-        return fx_fail_memory(err);
-    t->ms = ms;
+    double *ms = t->ms + t->frames;
     bool ok = true;
     for (int i = 0; ok && i < WARM_UP_FRAMES; i++)
         ok = studio_draw_frame(s, 0, picture, err);
@@ -30,13 +29,29 @@ bool timings_add(timings *t, studio *s, int frames, const fx_target *picture, fx
     for (int i = 0; ok && i < frames; i++) {
         uint64_t start = clock_now();
         ok = studio_draw_frame(s, i, picture, err);
-        ms[t->frames++] = (double)(clock_now() - start) / MILLISECOND;
-        add_stats(fx_renderer_stats(s->renderer), t);
-        if (s->settings.checksum)
+        double taken = (double)(clock_now() - start) / MILLISECOND;
+        ms[i] = is_first || taken < ms[i] ? taken : ms[i];
+        if (is_first)
+            add_stats(fx_renderer_stats(s->renderer), t);
+        if (is_first && s->settings.checksum)
             t->checksum = fx_checksum(picture, t->checksum);
         progress_update(&bar, i + 1);
     }
     progress_finish(&bar);
+    return ok;
+}
+
+bool timings_add(timings *t, studio *s, int frames, const fx_target *picture, fx_error *err)
+{
+    double *ms = realloc(t->ms, ((size_t)t->frames + (size_t)frames) * sizeof *ms);
+    if (!ms)
+        return fx_fail_memory(err);
+    t->ms = ms;
+    bool ok = time_run(t, s, frames, picture, true, err);
+    /* Each run has a new renderer, or the first would hide the cost of growing its memory. */
+    for (int run = 1; ok && run < s->settings.runs; run++)
+        ok = studio_renew_renderer(s, err) && time_run(t, s, frames, picture, false, err);
+    t->frames += frames;
     return ok;
 }
 

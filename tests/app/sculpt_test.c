@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+#include "app/compare/lab.h"
+#include "app/tour/tour.h"
+
 enum { WIDTH = 480, HEIGHT = 240 };
 
 static char scene_path[MAX_PATH_BYTES], saved_path[MAX_PATH_BYTES];
@@ -74,6 +77,23 @@ static void quitting_asks_until_the_work_is_undone_saved_or_given_up(void **stat
     }
 }
 
+static void cancelling_forgets_the_lab_that_was_asked_for(void **state)
+{
+    (void)state;
+    driver d;
+    open_and_sculpt(&d);
+    assert_true(viewer_follow(d.viewer, &tour_guide, NULL));
+    drive_key(&d, 'l');
+    assert_true(d.viewer->saving.is_asking);
+    drive_key(&d, KEY_ESCAPE);
+    drive(&d, &(event){.kind = EVENT_DROP, .path = "data/models/dancer-low.glb"});
+    drive_key(&d, 'd');
+    drive_for(&d, SECOND);
+    assert_string_equal(d.studio.file, "data/models/dancer-low.glb");
+    assert_true(d.viewer->mode != &lab_mode && !d.studio.settings.compares);
+    close_and_clean(&d);
+}
+
 static void a_changed_scene_file_waits_for_an_answer(void **state)
 {
     (void)state;
@@ -126,6 +146,7 @@ int main(int argc, char **argv)
     snprintf(saved_path, sizeof saved_path, "%s" FX_TERRAIN_SUFFIX, argv[0]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(quitting_asks_until_the_work_is_undone_saved_or_given_up),
+        cmocka_unit_test(cancelling_forgets_the_lab_that_was_asked_for),
         cmocka_unit_test(a_changed_scene_file_waits_for_an_answer),
         cmocka_unit_test(saving_keeps_the_history),
         cmocka_unit_test(a_file_that_was_not_loaded_is_not_replaced),

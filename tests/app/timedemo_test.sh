@@ -23,6 +23,7 @@ the_checksum_is_the_same_on_every_instruction_set_and_thread_count() {
         threads=$((threads + 1))
     done
     ((threads > 1))
+    [[ $(timedemo --frames 15 --runs 2 | values checksum) == "$expected" ]]
     [[ $(timedemo --frames 15 --shadows off | values checksum) != "$expected" ]]
 }
 

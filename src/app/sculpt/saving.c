@@ -118,8 +118,10 @@ void panel_unsaved(viewer *v, rect *room)
     }
     if (ui_button(u, "Discard (D)", false) || ui_take_key(u, 'd'))
         go_on(v);
-    if (ui_button(u, "Cancel", false) || ui_take_key(u, KEY_ESCAPE))
+    if (ui_button(u, "Cancel", false) || ui_take_key(u, KEY_ESCAPE)) {
         v->saving.is_asking = false;
+        v->next_mode = NULL; /* it was meant for the scene that will not come */
+    }
     ui_panel_end(u);
     v->needs_paint |= !v->saving.is_asking;
     room->width = 0;

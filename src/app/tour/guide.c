@@ -152,6 +152,7 @@ static void play(viewer *v, tour *t)
 static void update(viewer *v)
 {
     tour *t = v->guide_state;
+    t->request.settings.compares &= v->mode == &lab_mode || v->next_mode == &lab_mode;
     leave_lab_for_scene(v, t);
     int stop = itinerary_find(&t->plan, v->studio->file);
     if (stop >= 0)
