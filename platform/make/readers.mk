@@ -27,7 +27,7 @@ $(BUILD)/tests/fuzz/write_seeds: %: %.o $(FUZZ_SUPPORT) $(BUILD)/libfixel.a
 
 fuzz-programs:
 	@$(MAKE) CC=clang BUILD=$(FUZZ_BUILD) SANITIZE=fuzzer-no-link,address,undefined ASSIMP=no \
-	    $(FUZZ_PROGRAMS) $(FUZZ_BUILD)/tests/fuzz/write_seeds
+	    SIMD=avx2 CPPFLAGS=-DFX_FUZZING $(FUZZ_PROGRAMS) $(FUZZ_BUILD)/tests/fuzz/write_seeds
 
 fuzz: $(FUZZ_NAMES:%=fuzz-%)
 

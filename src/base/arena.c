@@ -37,6 +37,9 @@ static bool take_chunk(fx_arena *arena, size_t bytes)
         size_t capacity = arena->bytes < LARGEST_SHARED_CHUNK ? arena->bytes : LARGEST_SHARED_CHUNK;
         capacity = capacity < SMALLEST_CHUNK ? SMALLEST_CHUNK : capacity;
         capacity = arena->is_tight ? TIGHT_CHUNK : capacity;
+#ifdef FX_FUZZING
+        capacity = 0; /* a chunk for each block, since ASan sees only a chunk's ends */
+#endif
         capacity = capacity < bytes ? bytes : capacity;
         found = malloc(sizeof(chunk) + LINE + capacity + FX_ARENA_SLACK);
         if (!found)

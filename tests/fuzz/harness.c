@@ -14,12 +14,12 @@ static void check(bool ok, const fx_error *err)
         abort();
 }
 
-static void draw(const fx_scene *scene)
+static void draw(const fx_scene *scene, fx_isa isa)
 {
     fx_error err = {0};
     uint32_t pixels[WIDTH * HEIGHT];
     fx_target target = {pixels, WIDTH, HEIGHT, WIDTH};
-    fx_renderer *renderer = fx_renderer_create(&(fx_renderer_desc){0}, &err);
+    fx_renderer *renderer = fx_renderer_create(&(fx_renderer_desc){.isa = isa}, &err);
     fx_shot shot = fx_scene_default_shot(scene);
     check(fx_render(renderer, scene, &shot, &target, &err), &err);
     shot.time = 1.3;
@@ -47,8 +47,8 @@ void load_and_draw(const char *name, fx_bytes input)
     fx_scene *scene =
         fx_scene_load(&(fx_scene_desc){.path = name, .files = memory_files(&disk)}, &err);
     check(scene != NULL, &err);
-    if (scene)
-        draw(scene);
+    if (scene) /* ASan cannot see into a vector's gathers, so the scalar kernels get a turn */
+        draw(scene, input.size % 2 ? FX_ISA_SCALAR : FX_ISA_BEST);
     fx_scene_destroy(scene);
     if (disk.unreleased)
         abort();
