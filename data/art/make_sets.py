@@ -3,13 +3,14 @@ import sys
 from collections.abc import Callable
 
 from glb import MODELS
-from sets import cellar, courtyard, crypt, desert, harbour, rooms, theatre
+from sets import cellar, courtyard, creatures, crypt, desert, harbour, rooms, theatre
 from sets.coarse import coarse
 from sets.stage import Stage
 
 SETS: list[Callable[[], Stage]] = [
     courtyard.courtyard, courtyard.armillary, cellar.cellar, cellar.cage, harbour.harbour,
-    harbour.boat, harbour.lantern, crypt.crypt, desert.desert, rooms.rooms, theatre.theatre,
+    harbour.boat, harbour.lantern, harbour.bell, creatures.shoal, creatures.gull, crypt.crypt,
+    desert.desert, rooms.rooms, theatre.theatre,
 ]
 
 # The sets that have a coarse form: its most triangles, and how many metres a surface may move.

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from sets.materials import TEXTURES
-from textures import atlases, crafted, foliage, interior, skies, stone
+from textures import atlases, crafted, foliage, interior, skies, stone, vapours
 from textures.surface import Surface, save
 
 PAINTERS: list[Callable[[], Surface]] = [
@@ -13,7 +13,8 @@ PAINTERS: list[Callable[[], Surface]] = [
     crafted.planks, crafted.timber, crafted.brass, crafted.iron, crafted.plates, crafted.cloth,
     crafted.carving, crafted.runes, crafted.water, crafted.liquid,
     foliage.foliage, atlases.windows, atlases.posters, skies.dusk, skies.desert,
-    interior.room, interior.rose,
+    interior.room, interior.rose, atlases.plaques, vapours.smoke, vapours.vortex,
+    vapours.plasma, vapours.hall,
 ]
 METALS = {"brass"}
 DEEP = {"cobbles", "rubble"}

@@ -4,8 +4,8 @@ import numpy as np
 from meshes import floats, rotation
 
 from . import houses, masonry, props
-from .shapes import (X, Y, Z, arc, arch, block, infill, moulding, projected, sheet, squared, strip,
-                     turned, with_jambs, yaw)
+from .shapes import (X, Y, Z, arc, arch, block, card, infill, moulding, projected, sheet, squared,
+                     strip, turned, with_jambs, yaw)
 from .stage import Part, Stage
 
 BAY, NAVE, AISLE, SPRING = 4.5, 3.6, 7.0, 3.3  # NAVE and AISLE are the x of the piers and walls
@@ -79,6 +79,17 @@ def wall_bay() -> Part:
     return part.include(props.candles(1), (0.55, 1.42, 0.25))
 
 
+def entrance() -> Part:
+    """A great door, under three lancets of stained glass."""
+    part = Part("entrance").include(houses.door(), Z * 0.2, 0, 1.35)
+    for x, y in ((-1.35, 3.3), (0, 3.9), (1.35, 3.3)):
+        outline = with_jambs(arch(0.8, 1.6, 0.6, 3))
+        part.trim("windows", card(0.9, 2.2, houses.STAINED).placed((x, y, 0.02)))
+        part.trim("limestone", moulding(np.vstack([outline, outline[:1]]) + (x, y, 0.02),
+                                        [(0, 0), (0.05, 0.08), (0.3, 0.08), (0.34, -0.02)]))
+    return part
+
+
 def crypt() -> Stage:
     stage = Stage("crypt", [(-8, -0.5, -14.5), (8, 8.5, 10)])
     stage.place(Part("floor").trim("flagstones", sheet(
@@ -103,6 +114,7 @@ def crypt() -> Stage:
         stage.place(brazier, (side * 3.2, 0, -6.4), casts=False)
         stage.place(
             Part("candles").include(props.candles(2 + side), turn=yaw(40)), (side * 3.05, 0, -4))
+    stage.place(entrance(), Z * ENDS[1], 180)
     stage.place(stone_ring(), RING)
     stage.place(dais(), Z * RING[2])
     stage.place(channels())

@@ -3,10 +3,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from meshes import Floats, floats, grid, rotation, smoothstep
+from meshes import Floats, Mesh, floats, grid, rotation, smoothstep
 
-from . import masonry, plants, props
-from .shapes import (Y, Z, arc, block, creased, projected, rod, squared, turned, wobble)
+from . import crypt, masonry, plants, props
+from .shapes import (Y, Z, arc, block, creased, loft, projected, rod, squared, turned, wobble)
 from .stage import Part, Stage
 
 SANDSTONE = (1, 0.82, 0.62)
@@ -40,14 +40,16 @@ def dunes() -> Part:
 
 def butte(seed: int) -> Part:
     """A tower of rock, about 10 high, on a cone of scree."""
-    profile = [(0, 10), (2.2, 9.9), (2.7, 9.2), (2.5, 7.4), (3, 7.1), (2.8, 5), (3.4, 3.6),
-               (5, 1.8), (8, -1.5)]
-    tower = turned(profile, 13, 180)
+    profile = [(0, 10), (2.1, 9.95), (2.3, 9.3), (2.75, 9.2), (2.7, 7.6), (2.45, 7.4), (2.9, 7.1),
+               (3, 5.2), (2.8, 5), (3.3, 4.7), (3.4, 3.4), (4.4, 2.7), (4.6, 2), (6, 1), (9, -1.5)]
+    tower = turned(profile, 19, 180)
     points = tower.positions.copy()
-    points[:, ::2] *= (1 + 0.24 * wobble(points * (1, 0.15, 1), 3.5, seed))[:, None]
-    points[:, 1] += 0.35 * wobble(points, 4, seed)
-    return Part("butte").add("rock", projected(creased(replace(tower, positions=points), 35)),
-                             tint=(1, 0.72, 0.58))
+    points[:, ::2] *= (1 + 0.26 * wobble(points * (1, 0.03, 1), 4.5, seed)
+                       + 0.1 * wobble(points * (1, 0.1, 1), 1.5, seed))[:, None]
+    points[:, 1] += 0.15 * wobble(points, 4, seed)
+    mesh = projected(creased(replace(tower, positions=points), 30))
+    strata = 0.85 + 0.15 * np.sin(mesh.positions[:, 1:2] * 2.6)
+    return Part("butte").add("rock", mesh, tint=strata ** (1, 1.6, 2) * (1, 0.74, 0.6))
 
 
 def rock_arch() -> Part:
@@ -75,23 +77,38 @@ def gate() -> Part:
     return part.tinted(SANDSTONE)
 
 
+def shaft(height: float) -> Mesh:
+    """It has ten flutes."""
+    angle = np.linspace(0, 2 * np.pi, 21)
+    outline = np.column_stack([np.sin(angle), 0 * angle, np.cos(angle)])
+    outline *= 1 - 0.13 * (np.arange(21) % 2)[:, None]
+    rows = [outline * radius + Y * y for radius, y in ((0, height), (0.43, height), (0.54, 0))]
+    return loft(floats(rows), 25).mapped((1, 0.45))
+
+
+def column() -> Part:
+    capital = turned([(0.78, 5.75), (0.68, 5.5), (0.46, 5.3), (0.5, 5.2), (0.4, 5.15)], 10, 60)
+    abacus = squared([(0, 6.1), (0.76, 6.1), (0.76, 5.75), (0, 5.75)])
+    return Part("column").add("limestone", shaft(5.2), capital, abacus)
+
+
 def stump() -> Part:
-    shaft = turned([(0, 3), (0.42, 3), (0.46, 0)], 10)
-    points = shaft.positions + Y * (0.5 * wobble(shaft.positions, 1) *
-                                    (shaft.positions[:, 1] > 1))[:, None]
-    return Part("stump").add("limestone", replace(shaft, positions=points))
+    mesh = shaft(3)
+    tear = 0.5 * wobble(mesh.positions, 1.6) * (mesh.positions[:, 1] > 1)
+    return Part("stump").add("limestone", replace(mesh, positions=mesh.positions + Y * tear[:, None]))
 
 
 def desert() -> Stage:
     stage = Stage("desert", [(-40, -6, -60), (30, 22, 30)], 0.3)
     stage.place(dunes())
     stage.place(gate(), ground(2, -14, -1), -22)
-    column, broken = (p.tinted(SANDSTONE) for p in (masonry.column(6, 0.45), stump()))
+    whole, broken = column().tinted(SANDSTONE), stump().tinted(SANDSTONE)
     for i, (x, z) in enumerate((2 - 0.4 * d + side, -14 + d + 0.4 * side)
                                for d in (6, 11, 16, 21) for side in (-3.6, 3.6)):
         lean = rotation((np.sin(i * 2), 0, np.cos(i * 2)), 3 + i * 5 % 9)
-        stage.place(broken if i in (1, 4, 7) else column, ground(x, z, -0.7), lean)
+        stage.place(broken if i in (1, 4, 7) else whole, ground(x, z, -0.7), lean)
     stage.place(broken, ground(3, 2, 0.1), rotation((1, 0, 0.6), 86))
+    stage.place(crypt.stone_ring().tinted(SANDSTONE), ground(10, -55, 3), 0, 3)
     stage.place(rock_arch(), ground(-48, -14, -0.5), 75, 1.3)
     buttes = [butte(seed) for seed in (1, 2)]
     for i, (x, z, wide, tall) in enumerate(

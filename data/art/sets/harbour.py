@@ -7,7 +7,7 @@ import numpy as np
 from meshes import Floats, floats, grid, rotation, smoothstep
 
 from . import houses, masonry, plants, props
-from .shapes import (X, Y, Z, arch, beam, block, card, droop, infill, loft, moulding,
+from .shapes import (X, Y, Z, arc, arch, beam, block, card, droop, infill, loft, moulding,
                      projected, rod, sheet, turned, wobble, yaw)
 from .stage import Part, Stage
 
@@ -66,6 +66,40 @@ def lantern() -> Stage:
     stage = Stage("lantern", [(-1, -2, -1), (1, 1, 1)], 0.03)
     stage.place(part)
     return stage
+
+
+def bell() -> Stage:
+    """A ship's bell, which hangs from the origin."""
+    profile = [(0, -0.1), (0.12, -0.12), (0.18, -0.2), (0.19, -0.25), (0.205, -0.26), (0.2, -0.29),
+               (0.22, -0.44), (0.27, -0.55), (0.29, -0.555), (0.33, -0.63), (0.33, -0.66)]
+    part = Part("bell").add("brass", turned(profile, 16, 70),
+                            props.hoop(0.06, 0.03, 0.03, 8).placed(-Y * 0.06))
+    part.trim("iron", turned([(0.33, -0.66), (0.18, -0.4), (0, -0.3)], 16),
+              turned([(0.015, -0.4), (0.015, -0.62), (0.055, -0.68), (0, -0.74)], 6, 180))
+    part.trim("planks", rod([(0, -0.72, 0), (0, -1.05, 0), (0, -1.2, 0)], [0.012, 0.015, 0.035]))
+    stage = Stage("bell", None)
+    stage.place(part)
+    return stage
+
+
+def belfry() -> Part:
+    """A post with a roofed arm, for the bell to hang from at (0.75, 2.5, 0)."""
+    part = Part("belfry").add("timber", beam((0, 0, 0), (0, 2.8, 0), 0.18),
+                              beam((-0.2, 2.58, 0), (1.2, 2.58, 0), 0.15),
+                              beam((0, 2.1, 0), (0.4, 2.55, 0), 0.09))
+    return part.trim("brass", *(block((-0.1, y, -0.1), (0.1, y + 0.07, 0.1), without="yY")
+                                for y in (0.5, 1.85)))
+
+
+def anchor() -> Part:
+    """Its ring is 2 up."""
+    flukes = [infill(floats([(x * 0.55, 0.3, -0.17), (x * 0.85, 0.85, 0), (x * 0.55, 0.3, 0.17)]))
+              for x in (-1, 1)]
+    part = Part("anchor").trim("iron", rod([(0, 0, 0), (0, 1.85, 0)], [0.09, 0.06], 5),
+                               rod(arc(0.8, 190, 350, 6) + Y * 0.8, 0.075, 5), *flukes,
+                               *(fluke.flipped() for fluke in flukes),
+                               props.hoop(0.15, 0.04, 0.04, 8).placed(Y * 1.98))
+    return part.trim("timber", beam((-0.6, 1.6, 0), (0.6, 1.6, 0), 0.13))
 
 
 def quays() -> Part:
@@ -174,7 +208,8 @@ def place_town(stage: Stage) -> None:
     stage.place(street.trim("posters", sign.placed((5.55, QUAY + 3.15, -9.6), yaw(-90))))
     stage.place(props.hanging_sign(), (5.5, QUAY + 3.6, -17.2), -90)
     for i, (at, turn) in enumerate((((5.8, 2.6, -14.7), -90), ((5.8, 2.5, -17.45), -90),
-                                    ((-0.2, 2.6, -13.25), 90), ((-1.2, 2.6, -10.8), 0))):
+                                    ((-0.2, 2.6, -13.25), 90), ((-0.75, 2.6, -10.8), 0),
+                                    ((-1.45, 2.7, -10.8), 0), ((-2.2, 2.55, -10.8), 0))):
         stage.place(props.poster(i % 3), at, turn)
 
 
@@ -188,10 +223,11 @@ def place_quayside(stage: Stage) -> None:
         stage.place(crate, (x, QUAY + y, z), z * 31)
     for x, z in ((0.4, 1), (0.4, 6), (0.4, 14.5), (0.4, 18), (-2.5, -6.5), (-6.5, -6.5)):
         stage.place(bollard, (x, QUAY, z))
-    for x, z in ((0.6, 4), (0.2, -7.2)):
+    for x, z in ((0.6, 4), (-0.6, -7)):
         stage.place(post, (x, QUAY, z), casts=False)
     stage.place(props.wall_lamp(), (4.95, QUAY + 3, -21.4), casts=False)
     stage.place(crane(), (-5.8, QUAY, -7.6), -70)
+    stage.place(belfry(), (0.75, QUAY, -8.9))
     stage.place(jetty(), (0, 0, 10.5))
     stage.place(props.cart(), (1.2, QUAY, -18.5), 25)
 
@@ -206,6 +242,10 @@ def place_nature(stage: Stage) -> None:
          (-8, -3, -1.5, 1), (-12, -3.4, 7, 0.9), (-27, -1, -30, 5), (-21, -1, -29, 3),
          (-32, -1.2, -29, 2.6), (-16, -1, -27, 2.6), (-10, -1, -25, 2.8))):
         stage.place(rocks[i % 2], (x, y, z), i * 67, size * floats((1.15, 0.8, 1)), casts=size < 1)
+    stage.place(anchor(), (-8.4, -3.25, 6.2), yaw(-55) @ rotation(Z, 24))
+    jar = props.urn(flowers=False)
+    for x, y, z, lean in ((-7.2, -3.3, 7.4, 70), (-6.6, -3.5, 6.7, 15), (-9.6, -3.3, 4, -60)):
+        stage.place(jar, (x, y, z), rotation(X, lean), (1.2, 1.9, 1.2), casts=False)
     stage.place(lighthouse(), (-27, 2, -30))
     weed = Part("weed").trim("foliage", *(card(0.7, 1.8, plants.FROND).placed(
         turn=yaw(a) @ rotation(X, 14)) for a in (0, 120, 240)), tint=(0.8, 0.8, 0.4))

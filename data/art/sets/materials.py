@@ -31,7 +31,9 @@ MATERIALS = {
     "limestone": Material(1.2),
     "liquid": Material(1.2, brightness=0.1, emission=(1.6, 1.6, 1.6)),
     "marble": Material(3, specular=0.7),
+    "paint": Material(1, double_sided=True),
     "planks": Material(1.3),
+    "plaques": Material(1, specular=0),
     "plaster": Material(3.2),
     "plates": Material(2.4, specular=0.5),
     "posters": Material(1, double_sided=True),
@@ -59,7 +61,8 @@ def add_material(file: Glb, name: str) -> int:
     color = link(file, name)
     index = file.material(
         name, color=color, normal=link(file, f"{name}-normal"), rough=link(file, f"{name}-rough"),
-        glow=link(file, f"{name}-glow"), tint=[0 if color is None else look.brightness] * 3,
+        glow=link(file, f"{name}-glow"),
+        tint=[0 if color is None and look.emission else look.brightness] * 3,
         metal=look.metal, emission=look.emission,
         alpha="MASK" if (TEXTURES / f"{name}.png").exists() else None,
         double_sided=look.double_sided)

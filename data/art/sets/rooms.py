@@ -6,7 +6,7 @@ import numpy as np
 
 from meshes import Floats, floats, rotation
 
-from . import props
+from . import masonry, props
 from .shapes import (X, Y, Z, arc, block, moulding, pierced_wall, projected, rod, sheet, turned,
                      yaw)
 from .stage import Part, Stage
@@ -91,6 +91,14 @@ def conduits() -> Part:
             (1.1, 0, 0.18)) for y in (1.15, 2.05)))
 
 
+def vat() -> Part:
+    """The ends of a glass tank, whose contents are 0.4 in radius and reach from 0.6 to 2.6."""
+    foot = turned([(0.38, 0.62), (0.5, 0.6), (0.5, 0.4), (0.62, 0.25), (0.62, 0)], 10, 30)
+    head = turned([(0.14, HEIGHT), (0.14, 3.1), (0.5, 2.8), (0.5, 2.6), (0.38, 2.58)], 10, 30)
+    bars = (rod([p, p + Y * 2], 0.025, 3) for p in masonry.ring(0.45, 0.6, 5)[:-1])
+    return Part("vat").trim("brass", foot, head).trim("iron", *bars)
+
+
 def deck(width: float, length: float) -> Part:
     """A floor and its ceiling."""
     corner = floats((-width / 2, 0, -length / 2))
@@ -110,7 +118,7 @@ def plinth() -> Part:
 def rooms() -> Stage:
     stage = Stage("rooms", [(-7, -0.5, -25), (16, 5, 13)])
     panel, pipes, door = wall(CHAMBER), conduits(), bulkhead(7.2)
-    floor, short = deck(7.2, CHAMBER), wall(2.4)
+    floor, short, tank = deck(7.2, CHAMBER), wall(2.4), vat()
     stage.place(deck(12, 12), Z * 6)
     stage.place(plinth(), Z * 6)
     for turn in range(0, 360, 90):
@@ -127,6 +135,7 @@ def rooms() -> Stage:
         for side in (-1, 1):
             stage.place(panel, (side * 3.6, 0, z), -90 * side)
             stage.place(pipes, (side * 3.6, 0, z), -90 * side)
+            stage.place(tank, (side * 2.2, 0, z - 1.35))
     stage.place(floor, (6 + CHAMBER / 2, 0, 6), 90)
     stage.place(door, (6 + CHAMBER, 0, 6), 90)
     for side in (-1, 1):

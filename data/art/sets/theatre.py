@@ -1,10 +1,10 @@
 """A marble hall with five round stands in a row, each before its own arch."""
 import numpy as np
 
-from meshes import floats, grid
+from meshes import floats, grid, rotation
 
 from . import houses, masonry, plants, props
-from .shapes import (X, Y, Z, arch, card, moulding, pierced_wall, projected, sheet,
+from .shapes import (X, Y, Z, arc, arch, block, card, moulding, pierced_wall, projected, rod, sheet,
                      turned, with_jambs)
 from .stage import Part, Stage
 
@@ -17,6 +17,24 @@ def stand() -> Part:
     part.trim("brass", turned([(0.93, STAND + 0.004), (1, STAND), (1, 0.3), (0.95, 0.28)], 20, 80),
               turned([(0.95, 0.07), (1.02, 0.04), (1.03, 0)], 20, 80))
     return part.add("carving", masonry.collar(0.96, 0.29, 0.06, 20, props.PLAIT, 7))
+
+
+def plaque(row: int) -> Part:
+    """It leans against the front of a stand."""
+    face = card(1.4, 0.28, (0, row / 5, 1, 0.2)).placed((0, 0.03, 0.022))
+    part = Part("plaque").trim("plaques", face)
+    part.trim("brass", block((-0.73, 0, -0.03), (0.73, 0.34, 0.02), without="yz"))
+    return Part("plaque").include(part, Z * 1.22, rotation(X, -28))
+
+
+def candelabra() -> Part:
+    stem = turned([(0.02, 1.9), (0.05, 1.5), (0.02, 1.4), (0.03, 0.5), (0.09, 0.35), (0.04, 0.2),
+                   (0.24, 0)], 6, 70)
+    part = Part("candelabra").trim("brass", stem, rod(arc(0.3, 180, 360, 6) + Y * 1.8, 0.018))
+    for x, y in ((-0.3, 1.8), (0, 1.9), (0.3, 1.8)):
+        part.trim("limestone", turned([(0.025, y + 0.2), (0.03, y)], 4, 180).placed(X * x))
+        part.trim("flame", props.flame(0.13).placed((x, y + 0.2, 0)))
+    return part
 
 
 def drape() -> Part:
@@ -51,10 +69,14 @@ def theatre() -> Stage:
     bay, round_stand, column, urn = niche(), stand(), masonry.column(3, 0.17), props.urn()
     for i in range(-2, 3):
         stage.place(round_stand, X * i * PITCH)
+        stage.place(plaque(i + 2), X * i * PITCH)
     for i in range(-3, 4):
         stage.place(bay, (i * PITCH, 0, BACK))
         if i < 3:
             stage.place(column, ((i + 0.5) * PITCH, 0, BACK + 0.42), casts=False)
+    lights = candelabra()
+    for i in range(-3, 3):
+        stage.place(lights, ((i + 0.5) * PITCH, 0, BACK + 1.05))
     banner, palm = props.banner(2), plants.bush()
     for side in (-1, 1):
         for i in range(4):

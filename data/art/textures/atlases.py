@@ -136,3 +136,13 @@ def posters() -> Surface:
         sheet = paint(sheet, Pens(column, row))
     sheet = mix(sheet, "b0a080", 0.45 * ramp(c.noise(20) + c.noise(5), 1.6, 3))
     return Surface(shade(sheet, 0.95 + 0.05 * c.noise(8, stretch=3)))
+
+
+def plaques() -> Surface:
+    """Five rows, each the name of an animation technique in gold."""
+    gold = Sketch(512)
+    for row, name in enumerate(("SPRITES", "RIGID", "VERTEX", "MORPH", "SKINNED")):
+        top, bottom = (row + 0.07) / 5, (row + 0.93) / 5
+        gold.line([(.015, top), (.985, top), (.985, bottom), (.015, bottom), (.015, top)], 0.01)
+        gold.text((0.5, (row + 0.5) / 5), name, 0.15)
+    return Surface(mix("14182c", "ffd880", gold.field()))

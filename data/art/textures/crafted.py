@@ -94,7 +94,8 @@ def cloth() -> Surface:
     stripes = (c.u > 0.5) * ramp(abs(repeat(c.u, 8)), 0.27, 0.23)
     seams = (c.u < 0.5) * bead(repeat(c.u, 8), 0.07)
     color = shade(mix("d6c9ab", "963830", stripes),
-                  0.95 + 0.025 * weave + 0.05 * c.noise(3) + 0.02 * c.noise(40, stretch=5))
+                  0.95 + 0.025 * weave + 0.04 * c.noise(3) + 0.02 * c.noise(40, stretch=5)
+                  - 0.24 * seams)
     return Surface(color, 0.003 * c.noise(4, 14, stretch=3) + 0.003 * seams, c.u * 0 + 0.95)
 
 
