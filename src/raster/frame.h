@@ -116,8 +116,9 @@ typedef struct fx_lamp {
      * squared. */
     int cone_shift;
     uint16_t cone_edge_q15, cone_width_q15;
-    int source;            /* the light's number in the snapshot */
-    const fx_slide *slide; /* NULL: it throws no pattern */
+    int16_t cone_cosine_q15, cone_sine_q15; /* of a little more than its angle */
+    int source;                             /* the light's number in the snapshot */
+    const fx_slide *slide;                  /* NULL: it throws no pattern */
 } fx_lamp;
 
 /* Directions at a pixel are sqrt(1/2) long, so that the squared chord between two is 1 - cos. */

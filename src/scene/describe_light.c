@@ -17,6 +17,9 @@ static void describe_cone(const fx_light *light, fx_lamp *lamp)
         edge *= 4, width *= 4;
     lamp->cone_edge_q15 = (uint16_t)fx_round_within(edge * 32768, 0, 32767);
     lamp->cone_width_q15 = (uint16_t)fx_round_within(width * 32768, 1, 32767);
+    double angle = fx_min_real(light->outer_angle + 0.02, FX_PI / 2);
+    lamp->cone_cosine_q15 = (int16_t)fx_round_within(fx_cos(angle) * 32767, 0, 32767);
+    lamp->cone_sine_q15 = (int16_t)fx_round_within(fx_sin(angle) * 32767, 0, 32767);
 }
 
 /* Returns false for a light that cannot reach the picture. */

@@ -15,11 +15,22 @@ typedef struct outline {
     double centre[2], along[2], half[2], alpha;
 } outline;
 
+/* `length` is a mote's half, as its middle sees it, and one end is `recession` of that distance
+ * further away. The far end falls short and the near one overshoots, which moves the middle by
+ * `lead`. Without this, a streak that passed beside the eye would sweep the whole picture. */
+static void foreshorten(double recession, double *length, double *lead)
+{
+    double ahead = *length / fx_max_real(1 + recession, 0.5);
+    double behind = *length / fx_max_real(1 - recession, 0.5);
+    *length = (ahead + behind) / 2;
+    *lead = (ahead - behind) / 2;
+}
+
 static bool find_outline(const fx_optics *optics, const fx_swarm *swarm, const fx_mote *mote,
                          const double place[3], outline *o)
 {
     double scale = optics->is_parallel ? optics->focal : optics->focal / place[2];
-    double axis[3] = {mote->axis[0], mote->axis[1], mote->axis[2]}, length = 0;
+    double axis[3] = {mote->axis[0], mote->axis[1], mote->axis[2]}, length = 0, lead = 0;
     o->along[0] = 1, o->along[1] = 0;
     if (fx_dot(axis, axis) > 0) {
         fx_affine_vector(&optics->to_view, axis, axis);
@@ -28,6 +39,8 @@ static bool find_outline(const fx_optics *optics, const fx_swarm *swarm, const f
         length = sqrt(axis[0] * axis[0] + axis[1] * axis[1]);
         if (length > 0)
             o->along[0] = axis[0] / length, o->along[1] = axis[1] / length;
+        if (!optics->is_parallel)
+            foreshorten(axis[2] / place[2], &length, &lead);
     } else if (swarm->surface) {
         o->along[0] = fx_cos(mote->turn), o->along[1] = -fx_sin(mote->turn);
     }
@@ -36,7 +49,7 @@ static bool find_outline(const fx_optics *optics, const fx_swarm *swarm, const f
     const double wanted[2] = {length * scale + ends[swarm->form], radius};
     o->alpha = mote->alpha;
     for (int k = 0; k < 2; k++) {
-        o->centre[k] = optics->centre[k] - 0.5 + place[k] * scale;
+        o->centre[k] = optics->centre[k] - 0.5 + (place[k] + lead * o->along[k]) * scale;
         o->half[k] = fx_max_real(wanted[k], LEAST_RADIUS);
         o->alpha *= wanted[k] / o->half[k];
     }

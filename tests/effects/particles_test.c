@@ -176,6 +176,19 @@ static void a_spark_lies_along_its_way(void **state)
     assert_int_equal(level(&p, 0.15, -0.15, 0) + level(&p, -0.15, 0.15, 0), 0);
 }
 
+static void a_spark_that_passes_beside_the_eye_stays_out_of_sight(void **state)
+{
+    (void)state;
+    for (int step = 0; step < 12; step++) {
+        picture p =
+            draw("[scene]\nbackground = 0\n[camera]\nposition = 0\ntarget = 0 0 -1\n"
+                 "[particles a]\n" ONE "source = 1.5 0 -1.2\nvelocity = 0 0 1\nstretch = 1\n",
+                 0.9 + 0.025 * step);
+        for (int i = 0; i < SIDE * SIDE; i++)
+            assert_int_equal(p.pixels[i] & 0xffffff, 0);
+    }
+}
+
 static void a_trail_fades_evenly_along_the_path(void **state)
 {
     (void)state;
@@ -273,6 +286,7 @@ int main(void)
         cmocka_unit_test(a_vortex_keeps_its_radius_and_an_attractor_takes_it_in),
         cmocka_unit_test(a_particle_fades_as_it_nears_a_wall),
         cmocka_unit_test(a_spark_lies_along_its_way),
+        cmocka_unit_test(a_spark_that_passes_beside_the_eye_stays_out_of_sight),
         cmocka_unit_test(a_trail_fades_evenly_along_the_path),
         cmocka_unit_test(a_tiny_particle_keeps_its_light_as_it_crosses_pixels),
         cmocka_unit_test(a_picture_is_upright),

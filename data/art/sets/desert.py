@@ -95,7 +95,8 @@ def column() -> Part:
 def stump() -> Part:
     mesh = shaft(3)
     tear = 0.5 * wobble(mesh.positions, 1.6) * (mesh.positions[:, 1] > 1)
-    return Part("stump").add("limestone", replace(mesh, positions=mesh.positions + Y * tear[:, None]))
+    torn = replace(mesh, positions=mesh.positions + Y * tear[:, None])
+    return Part("stump").add("limestone", torn)
 
 
 def desert() -> Stage:

@@ -22,6 +22,27 @@ static int64_t irradiance_q16(int64_t unit_distance, int64_t distance)
     return root_q16 * root_q16 >> 16;
 }
 
+/* Tries the ball round the batch's box. */
+static bool misses_cone(const nearby_lamp *nearby, const fx_batch *batch)
+{
+    const fx_lamp *lamp = nearby->lamp;
+    const int down = fx_max(fx_bit_length64((uint64_t)nearby->farthest | 1) - 30, 0);
+    int64_t way[3], along = 0, aside[3];
+    for (int k = 0; k < 3; k++)
+        way[k] = (nearby->position[k] - batch->place_centre[k]) >> down;
+    for (int k = 0; k < 3; k++) {
+        const int u = (k + 1) % 3, v = (k + 2) % 3;
+        along += way[k] * lamp->toward_q15[k];
+        aside[k] = fx_abs64(way[u] * lamp->toward_q15[v] - way[v] * lamp->toward_q15[u]) >> 15;
+    }
+    int64_t off_axis = fx_length_above(aside[0], aside[1], aside[2]);
+    int64_t radius =
+        fx_length_above(batch->place_reach[0], batch->place_reach[1], batch->place_reach[2]);
+    return (off_axis - off_axis / 128) * lamp->cone_cosine_q15 -
+               (along >> 15) * lamp->cone_sine_q15 >
+           ((radius >> down) + 16) * FX_UNIT_Q15;
+}
+
 static bool find_nearby(nearby_lamp *nearby, const fx_batch *batch, const fx_lamp *lamp)
 {
     nearby->lamp = lamp;
@@ -52,7 +73,8 @@ static bool find_nearby(nearby_lamp *nearby, const fx_batch *batch, const fx_lam
     int excess = fx_max(fx_bit_length64((uint64_t)range | 1) - 30, 0); /* past 8, it dims nothing */
     nearby->range =
         lamp->range && excess < 8 ? (range >> excess) * per_unit_q31 >> (31 - excess) : INT64_MAX;
-    return nearby->nearest < nearby->range && nearby->nearest < nearby->unit_distance * 512;
+    return nearby->nearest < nearby->range && nearby->nearest < nearby->unit_distance * 512 &&
+           !(lamp->is_spot && misses_cone(nearby, batch));
 }
 
 /* The least n for which 4^n is at least twice the value. */
