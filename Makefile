@@ -87,6 +87,9 @@ $(BUILD)/link-settings: FORCE
 $(BUILD)/%.o: %.c $(BUILD)/compile-settings
 	$(call say,CC) $(COMPILE)
 
+# Unasked, GCC vectorises only the simplest loops, which leaves out those of progressive JPEG.
+$(BUILD)/src/io/image_formats.o: private PORT_FLAGS := -ftree-vectorize
+
 # Each file in a kernels folder is compiled once for each instruction set.
 define kernel_rule
 $(BUILD)/%.$(1).o: %.c $(BUILD)/compile-settings

@@ -3,6 +3,7 @@
 #include <libdeflate.h>
 #include <limits.h>
 
+#include "base/pages.h"
 #include "io/bytes.h"
 #include "io/images.h"
 #include "io/paths.h"
@@ -19,7 +20,8 @@
 #define STBI_NO_FAILURE_STRINGS /* they live in a global; errno tells of a failed allocation */
 #define STBI_NO_THREAD_LOCALS
 #define STBI_ASSERT(condition) ((void)0)
-#define STBI_MALLOC(size) calloc(1, size) /* 2.27 reads JPEG tables that it has not filled */
+/* Zeroed, because 2.27 reads JPEG tables that it has not filled. */
+#define STBI_MALLOC(size) fx_will_fill(calloc(1, size), size)
 #define STBI_REALLOC realloc
 #define STBI_FREE free
 #pragma GCC diagnostic ignored "-Wunused-function"
@@ -37,6 +39,7 @@ static char *stbi_zlib_decode_malloc_guesssize_headerflag(const char *buffer, in
     /* Interlacing adds at most two bytes to each row of each of its seven passes. */
     size_t room = (size_t)initial_size + (size_t)14 * FX_MAX_TEXTURE_SIDE, size = 0;
     char *out = len > header && initial_size > 0 && room < INT_MAX ? malloc(room) : NULL;
+    fx_will_fill(out, (size_t)initial_size);
     if (out && libdeflate_deflate_decompress(inflater, buffer + header, (size_t)(len - header), out,
                                              room, &size) != LIBDEFLATE_SUCCESS) {
         free(out);

@@ -4,6 +4,7 @@
 
 #include <stdatomic.h>
 
+#include "base/fixed.h"
 #include "base/jobs.h"
 #include "scene/texture.h"
 
@@ -60,6 +61,23 @@ static const fx_image *image_of(const builder *b, const fx_material *material, f
                                                                        : NULL;
 }
 
+/* Sixteen sums side by side, which the compiler keeps in vectors. */
+static void add_up(const uint8_t *rgba, size_t size, uint64_t sums[4])
+{
+    enum { LANES = 16, RUN = LANES * 256 };
+    size_t at = 0;
+    for (; at + RUN <= size; at += RUN) {
+        uint16_t lanes[LANES] = {0};
+        for (size_t i = 0; i < RUN; i += LANES)
+            for (size_t k = 0; k < LANES; k++)
+                lanes[k] = (uint16_t)(lanes[k] + rgba[at + i + k]);
+        for (size_t k = 0; k < LANES; k++)
+            sums[k % 4] += lanes[k];
+    }
+    for (; at < size; at++)
+        sums[at % 4] += rgba[at];
+}
+
 /* Of one component of a map, from 0 to 1; and 1 if there is no map. */
 static float mean_of(builder *b, const fx_material *material, fx_map_kind kind, int component)
 {
@@ -70,9 +88,7 @@ static float mean_of(builder *b, const fx_material *material, fx_map_kind kind, 
     if (!use->has_means) {
         size_t count = (size_t)image->width * (size_t)image->height;
         uint64_t sums[4] = {0};
-        for (size_t i = 0; i < count; i++)
-            for (size_t c = 0; c < 4; c++)
-                sums[c] += image->rgba[4 * i + c];
+        add_up(image->rgba, 4 * count, sums);
         for (int c = 0; c < 4; c++)
             use->means[c] = (float)((double)sums[c] / 255 / (double)count);
         use->has_means = true;
@@ -179,12 +195,36 @@ static void build_surface(builder *b, fx_surface *surface, const fx_material *ma
     fx_surface_set_factors(surface, material);
 }
 
+/* Frees what lies below row `top` of the images that only this texture still reads. */
+static void trim_images(const builder *b, const fx_texture_recipe *recipe, int top)
+{
+    for (int i = 0; i < recipe->part_count; i++) {
+        int index = recipe->parts[i].image, own_parts = 0;
+        for (int k = 0; k < recipe->part_count; k++)
+            own_parts += recipe->parts[k].image == index;
+        if (atomic_load(&b->uses[index].readers) != own_parts)
+            continue;
+        fx_image *image = &b->images_to_free[index];
+        uint8_t *shorter = realloc(image->rgba, 4 * (size_t)image->width * (size_t)top);
+        image->rgba = shorter ? shorter : image->rgba;
+    }
+}
+
+/* From the bottom up, so that the images can shrink as the texture grows. */
 static void fill_texture(void *arg, int index, int thread)
 {
+    enum { BAND_TEXELS = 1 << 17 };
     (void)thread;
     const builder *b = arg;
     const planned_texture *planned = b->planned[index];
-    fx_texture_fill(planned->texture, planned->texels, &planned->recipe, b->model->images);
+    const fx_level *level = planned->texture->levels;
+    for (int bottom = (int)level->height, top; bottom > 0; bottom = top) {
+        top = fx_max(bottom - BAND_TEXELS / (int)level->width, 0);
+        fx_texture_pack_rows(planned->texture, planned->texels, &planned->recipe, b->model->images,
+                             top, bottom);
+        if (b->images_to_free && top > 0)
+            trim_images(b, &planned->recipe, top);
+    }
     for (int i = 0; b->images_to_free && i < planned->recipe.part_count; i++) {
         int image = planned->recipe.parts[i].image;
         if (atomic_fetch_sub(&b->uses[image].readers, 1) == 1) {
@@ -192,6 +232,7 @@ static void fill_texture(void *arg, int index, int thread)
             b->images_to_free[image].rgba = NULL;
         }
     }
+    fx_texture_finish(planned->texture, planned->texels);
 }
 
 static const fx_surface **create(const fx_model *model, fx_image *images_to_free,

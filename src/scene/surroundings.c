@@ -80,8 +80,10 @@ const fx_texture *fx_make_surroundings(const fx_image *panorama, fx_arena *arena
         uint8_t *texel = image.rgba + (size_t)4 * i;
         panorama ? read_panorama(panorama, way, texel) : read_studio(way, texel);
     }
-    if (texels)
-        fx_texture_fill(texture, texels, &recipe, &image);
+    if (texels) {
+        fx_texture_pack_rows(texture, texels, &recipe, &image, 0, side);
+        fx_texture_finish(texture, texels);
+    }
     free(image.rgba);
     return texels ? texture : NULL;
 }

@@ -26,8 +26,11 @@ bool fx_same_recipe(const fx_texture_recipe *a, const fx_texture_recipe *b);
 int8_t *fx_texture_plan(fx_texture *texture, const fx_texture_recipe *recipe,
                         const fx_image *images, fx_arena *arena);
 
-/* Fills them in. Different textures may be filled on different threads. */
-void fx_texture_fill(const fx_texture *texture, int8_t *texels, const fx_texture_recipe *recipe,
-                     const fx_image *images);
+/* Fill them in: all the rows of the first level, in any order, and then the rest. Different
+ * textures may be filled on different threads. */
+void fx_texture_pack_rows(const fx_texture *texture, int8_t *texels,
+                          const fx_texture_recipe *recipe, const fx_image *images, int top,
+                          int bottom);
+void fx_texture_finish(const fx_texture *texture, int8_t *texels);
 
 #endif
