@@ -6,8 +6,9 @@
 /* Budgets that keep a load quick whatever the file's size. Past them the boxes are looser. */
 enum { EXACT_VERTICES = 400000, POSED_THINGS = 100000, FEWEST_SAMPLES = 4, MOST_SAMPLES = 24 };
 
-/* A dome this many times the size of a model has room inside for a camera that frames it. */
-enum { DOME_SIZES = 5 };
+/* A dome or a ground this many times the size of a model is only its backdrop. Such a dome has room
+ * inside for a camera that frames the model. A sheet is so many times as wide as it is thick. */
+enum { BACKDROP_SIZES = 5, SHEET_WIDTHS = 20 };
 
 static bool holds(const fx_box *outer, const fx_box *inner)
 {
@@ -48,48 +49,81 @@ static bool turns_no_back_on(const fx_primitive *p, const fx_affine *world, cons
     return backs <= p->index_count / 30; /* a tenth: the slivers at a pole face any way */
 }
 
-/* The instance that stands far out round all the others and faces them, or FX_NONE. */
-static int find_sky_dome(const fx_cast *cast)
+static bool is_level_sheet(const fx_box *box)
 {
-    int largest = FX_NONE;
-    fx_box dome = FX_EMPTY_BOX, others = FX_EMPTY_BOX;
-    for (int i = 0; i < cast->instance_count; i++) {
-        fx_box box = fx_instance_bounds(&cast->instances[i]);
-        bool is_larger = largest == FX_NONE || longest_side(&box) > longest_side(&dome);
-        fx_box_add_box(&others, is_larger ? &dome : &box);
-        if (is_larger)
-            dome = box, largest = i;
-    }
-    if (fx_box_is_empty(&others))
-        return FX_NONE;
-    double centre[3];
-    fx_box_sphere(&others, centre);
-    for (int k = 0; k < 3; k++)
-        if (side_of(&dome, k) < DOME_SIZES * longest_side(&others) || centre[k] < dome.min[k] ||
-            centre[k] > dome.max[k])
-            return FX_NONE;
-    const fx_primitive *p = &cast->hierarchy->model->primitives[cast->primitives[largest]];
-    return turns_no_back_on(p, &cast->instances[largest].world, centre) ? largest : FX_NONE;
+    return SHEET_WIDTHS * side_of(box, 1) < fx_min_real(side_of(box, 0), side_of(box, 2));
 }
 
-static void measure_rest(const fx_cast *cast, int left_out, fx_box *still, fx_box *moving)
+/* Along every `step`th axis: 1 for all three, or 2 for the level ones. */
+static bool reaches_far_round(const fx_box *outer, const fx_box *subject, int step)
+{
+    double centre[3];
+    fx_box_sphere(subject, centre);
+    for (int k = 0; k < 3; k += step)
+        if (side_of(outer, k) < BACKDROP_SIZES * longest_side(subject) ||
+            centre[k] < outer->min[k] || centre[k] > outer->max[k])
+            return false;
+    return !fx_box_is_empty(subject);
+}
+
+/* What a file is a model of, as against the sky and the ground that it is shown in. */
+typedef struct subject {
+    fx_box bounds; /* of all but the dome and level sheets */
+    int dome;      /* the instance that stands far out round it and faces it, or FX_NONE */
+} subject;
+
+static subject find_subject(const fx_cast *cast)
+{
+    subject s = {FX_EMPTY_BOX, FX_NONE};
+    fx_box largest = FX_EMPTY_BOX;
+    for (int i = 0; i < cast->instance_count; i++) {
+        fx_box box = fx_instance_bounds(&cast->instances[i]);
+        if (is_level_sheet(&box))
+            continue;
+        bool is_larger = s.dome == FX_NONE || longest_side(&box) > longest_side(&largest);
+        fx_box_add_box(&s.bounds, is_larger ? &largest : &box);
+        if (is_larger)
+            largest = box, s.dome = i;
+    }
+    double centre[3];
+    fx_box_sphere(&s.bounds, centre);
+    if (reaches_far_round(&largest, &s.bounds, 1) &&
+        turns_no_back_on(&cast->hierarchy->model->primitives[cast->primitives[s.dome]],
+                         &cast->instances[s.dome].world, centre))
+        return s;
+    fx_box_add_box(&s.bounds, &largest);
+    s.dome = FX_NONE;
+    return s;
+}
+
+static bool is_ground(const fx_box *box, const subject *s)
+{
+    return is_level_sheet(box) && box->min[1] < s->bounds.max[1] &&
+           reaches_far_round(box, &s->bounds, 2);
+}
+
+/* Returns whether it left out a ground. */
+static bool measure_rest(const fx_cast *cast, const subject *s, fx_box *still, fx_box *moving)
 {
     const fx_primitive *primitives = cast->hierarchy->model->primitives;
     int budget = EXACT_VERTICES;
+    bool has_ground = false;
     *still = *moving = FX_EMPTY_BOX;
     for (int i = 0, next = 0; i < cast->instance_count; i++) {
         bool moves = next < cast->moving_count && cast->moving[next] == i;
         next += moves;
-        if (i == left_out)
-            continue;
         const fx_primitive *primitive = &primitives[cast->primitives[i]];
         fx_box *sum = moves ? moving : still, box = fx_instance_bounds(&cast->instances[i]);
+        has_ground |= is_ground(&box, s);
+        if (i == s->dome || is_ground(&box, s))
+            continue;
         if (primitive->vertex_count <= budget && !holds(sum, &box)) {
             budget -= primitive->vertex_count;
             box = fx_exact_bounds(primitive, &cast->instances[i]);
         }
         fx_box_add_box(sum, &box);
     }
+    return has_ground;
 }
 
 static bool add_pose(const fx_cast *cast, int clip, double time, fx_arena *scratch, fx_box *sum)
@@ -121,7 +155,8 @@ bool fx_extents_init(fx_extents *extents, const fx_cast *cast, bool over_clips, 
 {
     const fx_model *model = cast->hierarchy->model;
     fx_box still;
-    measure_rest(cast, over_clips ? find_sky_dome(cast) : FX_NONE, &still, &extents->rest);
+    subject s = over_clips ? find_subject(cast) : (subject){FX_EMPTY_BOX, FX_NONE};
+    extents->has_ground = measure_rest(cast, &s, &still, &extents->rest);
     fx_box_add_box(&extents->rest, &still);
     extents->clips = FX_NEW(arena, fx_box, model->clip_count);
 

@@ -8,6 +8,7 @@
 typedef struct fx_extents {
     fx_box rest;
     fx_box *clips;
+    bool has_ground; /* far larger than the rest, and so left out of the boxes, as a sky dome is */
 } fx_extents;
 
 /* Reads the model's geometry. Unless `over_clips`, every clip gets the box of the rest pose.

@@ -171,7 +171,8 @@ static bool describe(fx_scene *scene, fx_error *err)
                             .clips = clips,
                             .warning_count = model->warning_count,
                             .warnings = model->warnings,
-                            .is_lone_model = scene->camera_node == FX_NONE && !script->scene,
+                            .is_lone_model = scene->camera_node == FX_NONE && !script->scene &&
+                                             !scene->extents.has_ground,
                             .is_scene_file = script->scene != NULL,
                             .moves = script->changes,
                             .seconds = script->scene ? script->scene->length : 0};

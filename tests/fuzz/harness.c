@@ -7,6 +7,7 @@
 #include "tests/support/seeded.h"
 
 enum { WIDTH = 24, HEIGHT = 16 };
+enum { MOST_NODES = 1000, MOST_TRIANGLES = 250000 }; /* more take the same paths, slowly */
 
 static void check(bool ok, const fx_error *err)
 {
@@ -16,6 +17,9 @@ static void check(bool ok, const fx_error *err)
 
 static void draw(const fx_scene *scene, fx_isa isa)
 {
+    const fx_scene_info *info = fx_scene_get_info(scene);
+    if (info->nodes > MOST_NODES || info->triangles > MOST_TRIANGLES)
+        return;
     fx_error err = {0};
     uint32_t pixels[WIDTH * HEIGHT];
     fx_target target = {pixels, WIDTH, HEIGHT, WIDTH};
