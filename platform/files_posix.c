@@ -13,15 +13,16 @@
 
 static bool fail_errno(fx_error *err)
 {
-    return fx_fail(err, FX_BAD_INPUT, "%s", strerror(errno));
+    bool is_absent = errno == ENOENT || errno == ENOTDIR;
+    return fx_fail(err, is_absent ? FX_BAD_INPUT : FX_READ_FAILED, "%s", strerror(errno));
 }
 
 static bool check_regular(const struct stat *status, fx_error *err)
 {
     if (S_ISDIR(status->st_mode))
-        return fx_fail(err, FX_BAD_INPUT, "it is a folder, not a file");
+        return fx_fail(err, FX_READ_FAILED, "it is a folder, not a file");
     if (!S_ISREG(status->st_mode))
-        return fx_fail(err, FX_BAD_INPUT, "it is a device or a pipe, not a file");
+        return fx_fail(err, FX_READ_FAILED, "it is a device or a pipe, not a file");
     if (status->st_size > MAX_FILE_BYTES)
         return fx_fail(err, FX_OVER_LIMIT, "the file is over the limit of 2 GB");
     return true;

@@ -29,6 +29,7 @@ typedef enum fx_status {
     FX_BAD_ARGUMENT, /* the caller's mistake */
     FX_NO_MEMORY,
     FX_WRITE_FAILED,
+    FX_READ_FAILED, /* a file is there, but cannot be read */
 } fx_status;
 
 typedef struct fx_error {
@@ -57,9 +58,10 @@ typedef struct fx_bytes {
 } fx_bytes;
 
 typedef struct fx_files {
-    /* Reads a whole file, or fills `err` and returns false. Called on the loading thread only. */
+    /* Reads a whole file, or fills `err` and returns false: with FX_BAD_INPUT if there is no such
+     * file, which for saved terrain is no fault. Called on the loading thread only. */
     bool (*read)(void *user, const char *path, fx_bytes *out, fx_error *err);
-    void (*release)(void *user, fx_bytes bytes);
+    void (*release)(void *user, fx_bytes bytes); /* optional */
     void *user;
     /* Optional, for models made where letter case does not count. If nothing is at `path`, changes
      * the case of its letters to name a file that exists. */

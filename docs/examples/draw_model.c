@@ -19,7 +19,7 @@ static bool read_file(void *user, const char *path, fx_bytes *out, fx_error *err
     uint8_t *data = size >= 0 && fseek(file, 0, SEEK_SET) == 0 ? malloc((size_t)size + 1) : NULL;
     *out = (fx_bytes){data, data ? fread(data, 1, (size_t)size, file) : 0};
     fclose(file);
-    return data || fx_fail(err, FX_BAD_INPUT, "cannot be read");
+    return data || fx_fail(err, FX_READ_FAILED, "cannot be read");
 }
 
 static void release_file(void *user, fx_bytes bytes)

@@ -36,7 +36,7 @@ int fx_add_image_file(const char *path, const fx_files *files, fx_model *model, 
     if (!fx_read_file(path, files, &bytes, err))
         return FX_NONE;
     int image = fx_add_image(path, bytes, model, err);
-    files->release(files->user, bytes);
+    fx_release_file(files, bytes);
     if (image != FX_NONE)
         model->images[image].is_file = true;
     return image;
@@ -117,12 +117,17 @@ typedef struct decoding {
 } decoding;
 
 /* The largest go first, so that the threads finish together. */
+static int compare_files(fx_bytes a, fx_bytes b)
+{
+    return a.size != b.size ? (a.size < b.size) - (a.size > b.size)
+                            : memcmp(a.data, b.data, a.size);
+}
+
 static int compare_decodings(const void *left, const void *right)
 {
     const fx_image *a = ((const decoding *)left)->image, *b = ((const decoding *)right)->image;
-    if (a->encoded.size != b->encoded.size)
-        return a->encoded.size > b->encoded.size ? -1 : 1;
-    return (a > b) - (a < b);
+    int order = compare_files(a->encoded, b->encoded);
+    return order ? order : (a > b) - (a < b);
 }
 
 static void decode_one(void *arg, int index, int thread)
@@ -150,6 +155,24 @@ static int list_waiting(fx_model *model, bool *is_listed, decoding *list)
     }
     qsort(list, count, sizeof *list, compare_decodings);
     return count;
+}
+
+/* Exporters often write one picture out again for each material. Returns how many differ. */
+static int merge_copies(fx_model *model, decoding *list, int count, int *originals)
+{
+    for (int i = 0; i < model->image_count; i++)
+        originals[i] = i;
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        if (kept && compare_files(list[kept - 1].image->encoded, list[i].image->encoded) == 0)
+            originals[list[i].image - model->images] = (int)(list[kept - 1].image - model->images);
+        else
+            list[kept++] = list[i];
+    }
+    for (int m = 0; m < model->material_count; m++)
+        for (fx_map *map = model->materials[m].maps, *end = map + FX_MAP_COUNT; map < end; map++)
+            map->image = map->image == FX_NONE ? FX_NONE : originals[map->image];
+    return kept;
 }
 
 static bool decode_list(fx_model *model, decoding *list, int count, const fx_jobs *jobs,
@@ -181,9 +204,12 @@ bool fx_decode_images(fx_model *model, const fx_jobs *jobs, fx_error *err)
     fx_arena scratch = {0};
     bool *is_listed = FX_NEW(&scratch, bool, model->image_count);
     decoding *list = FX_NEW(&scratch, decoding, model->image_count);
-    bool ok = is_listed && list
-                  ? decode_list(model, list, list_waiting(model, is_listed, list), jobs, err)
-                  : fx_fail_memory(err);
+    int *originals = FX_NEW(&scratch, int, model->image_count);
+    bool ok = !scratch.failed || fx_fail_memory(err);
+    if (ok) {
+        int count = merge_copies(model, list, list_waiting(model, is_listed, list), originals);
+        ok = decode_list(model, list, count, jobs, err);
+    }
     fx_arena_free(&scratch);
     for (int m = 0; m < model->material_count; m++) {
         fx_map *maps = model->materials[m].maps;

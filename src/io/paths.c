@@ -89,6 +89,12 @@ char *fx_find_file(const char *from, const char *name, const fx_files *files, fx
     return path;
 }
 
+void fx_release_file(const fx_files *files, fx_bytes bytes)
+{
+    if (files->release)
+        files->release(files->user, bytes);
+}
+
 bool fx_read_file(const char *path, const fx_files *files, fx_bytes *out, fx_error *err)
 {
     fx_error cause = {FX_BAD_INPUT, "cannot be read"};

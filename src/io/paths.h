@@ -16,5 +16,6 @@ char *fx_find_file(const char *from, const char *name, const fx_files *files, fx
 
 /* Reads through `files`. An error names the file. */
 bool fx_read_file(const char *path, const fx_files *files, fx_bytes *out, fx_error *err);
+void fx_release_file(const fx_files *files, fx_bytes bytes);
 
 #endif

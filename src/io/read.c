@@ -36,7 +36,7 @@ bool fx_read_model(const char *path, const fx_files *files, const fx_jobs *jobs,
         return false;
     int first_node = model->node_count;
     bool ok = read_by_format(path, file, files, model, err);
-    files->release(files->user, file);
+    fx_release_file(files, file);
     ok = ok && fx_check_instances(model, first_node, err) &&
          (!jobs || fx_decode_images(model, jobs, err));
     return ok || fx_fail_in(err, "%s", path);

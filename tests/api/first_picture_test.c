@@ -24,6 +24,14 @@ static const char json_format[] =
     "'bufferViews':[{'buffer':0,'byteLength':24,'byteStride':4},"
     "{'buffer':0,'byteOffset':24,'byteLength':48}],'buffers':[{'byteLength':72}]}";
 
+/* Its bytes stay the caller's, so nothing needs to release them. */
+static bool lend_file(void *file, const char *path, fx_bytes *out, fx_error *err)
+{
+    (void)path, (void)err;
+    *out = buffer_bytes(file);
+    return true;
+}
+
 static uint32_t middle_pixel(const char *second_node, double glow_strength)
 {
     static const uint8_t faces[24] = {0, 2, 4, 2, 1, 4, 1, 3, 4, 3, 0, 4,
@@ -36,10 +44,9 @@ static uint32_t middle_pixel(const char *second_node, double glow_strength)
     char json[2048];
     snprintf(json, sizeof json, json_format, second_node, glow_strength);
     byte_buffer file = pack_glb(json, (fx_bytes){binary, sizeof binary});
-    memory_disk disk = {.files = {{"a.glb", buffer_bytes(&file)}}};
     fx_error err = {0};
-    fx_scene *scene =
-        fx_scene_load(&(fx_scene_desc){.path = "a.glb", .files = memory_files(&disk)}, &err);
+    fx_scene *scene = fx_scene_load(
+        &(fx_scene_desc){.path = "a.glb", .files = {.read = lend_file, .user = &file}}, &err);
     assert_string_equal(err.message, "");
     fx_shot shot = fx_scene_default_shot(scene);
     fx_renderer *renderer = fx_renderer_create(&(fx_renderer_desc){0}, NULL);
@@ -74,11 +81,19 @@ static void the_camera_stands_inside_a_sky_dome_but_outside_a_solid(void **state
     assert_close(red(middle_pixel("{'mesh':2,'scale':[100,100,100]}", 1)), 0, 2);
 }
 
+static void the_camera_frames_a_model_and_not_the_ground_under_it(void **state)
+{
+    (void)state;
+    const char *ground = "{'mesh':1,'translation':[300,-1,0],'scale':[1000,0.01,1000]}";
+    assert_close(red(middle_pixel(ground, 1)), 255 * sqrt(0.25), 2);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_glow_survives_the_exposure_for_a_bright_sun),
         cmocka_unit_test(the_camera_stands_inside_a_sky_dome_but_outside_a_solid),
+        cmocka_unit_test(the_camera_frames_a_model_and_not_the_ground_under_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

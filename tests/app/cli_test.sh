@@ -78,6 +78,14 @@ an_interrupt_leaves_nothing_half_written() {
     [[ $(cat film.y4m) == old && $(ls -A) == film.y4m ]]
 }
 
+saved_terrain_that_cannot_be_read_is_not_taken_for_none() {
+    in_empty_folder
+    printf '[scene]\nversion = 1\n[terrain]\nchunks = 1\n' >land.ini
+    "$program" info land.ini >/dev/null
+    ln -s land.terrain.png land.terrain.png # a loop, which not even root can read
+    refuses 1 'land.terrain.png' info land.ini
+}
+
 shards_equal_one_run() {
     in_empty_folder
     mkdir whole shards
@@ -147,6 +155,7 @@ with_no_display_the_viewer_saves_a_new_picture() {
 
 run_cases wrong_command_lines_give_status_2 bad_input_gives_status_1_and_keeps_the_old_output \
     output_goes_through_links_and_keeps_its_mode an_interrupt_leaves_nothing_half_written \
+    saved_terrain_that_cannot_be_read_is_not_taken_for_none \
     shards_equal_one_run frame_i_is_drawn_at_i_over_fps video_goes_to_a_file_or_a_pipe \
     bench_and_info_print_json threads_follow_the_affinity_mask every_option_is_in_the_manual \
     with_no_display_the_viewer_saves_a_new_picture

@@ -271,6 +271,42 @@ static void what_is_ignored_is_named_in_a_warning(void **state)
     }
 }
 
+static void what_the_specification_allows_is_read(void **state)
+{
+    (void)state;
+    fx_model m = load(EDITS(
+        "'name':'tip'", "'name':'first','name':'last'", "'2.0'", "'2.1','minVersion':'1.0'",
+        "'mesh':0", "'mesh':0.0e1", "'bufferView':2,'byteOffset':140", "'bufferView':4",
+        "'byteLength':128}]", "'byteLength':128},{'buffer':1,'byteLength':8}]", "'byteLength':456}",
+        "'byteLength':456},{'byteLength':8,'uri':' da\\tta:;base64,AAAAAAAAQEA=\\n'}"));
+    assert_string_equal(m.nodes[TIP].name, "last");
+    assert_close(m.clips->seconds, 3, 0);
+    fx_model_free(&m);
+}
+
+static void copies_of_an_image_are_decoded_once(void **state)
+{
+    (void)state;
+    byte_buffer binary = sample_binary();
+    byte_buffer file = sample_glb(
+        EDITS("'textures':[", "'textures':[{'source':1},{'source':2},", "{'index':0,'scale'",
+              "{'index':1,'scale'", "'alphaMode'", "'emissiveTexture':{'index':2},'alphaMode'",
+              "'unused.png'}", "' copy.png '},{'bufferView':4}", "'byteLength':128}]",
+              "'byteLength':128},{'buffer':0,'byteOffset':328,'byteLength':128}]"));
+    memory_disk disk = {
+        .files = {{"a.glb", buffer_bytes(&file)}, {"copy.png", sample_png(&binary)}}};
+    fx_files files = memory_files(&disk);
+    fx_model m = {0};
+    assert_true(fx_read_model("a.glb", &files, &(fx_jobs){0}, &m, NULL));
+    const fx_map *maps = m.materials->maps;
+    assert_true(m.image_count == 2 && m.images[0].rgba && !m.images[1].rgba);
+    assert_true(!maps[FX_MAP_COLOR].image && !maps[FX_MAP_NORMAL].image &&
+                !maps[FX_MAP_EMISSION].image);
+    fx_model_free(&m);
+    free(file.data);
+    free(binary.data);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -287,6 +323,8 @@ int main(void)
         cmocka_unit_test(a_gltf_finds_escaped_names_and_data_uris),
         cmocka_unit_test(a_chain_of_100000_nodes_needs_no_deep_stack),
         cmocka_unit_test(what_is_ignored_is_named_in_a_warning),
+        cmocka_unit_test(what_the_specification_allows_is_read),
+        cmocka_unit_test(copies_of_an_image_are_decoded_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

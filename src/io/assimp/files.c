@@ -123,7 +123,7 @@ static void close_file(struct aiFileIO *io, struct aiFile *file)
     const fx_files *files = ((file_system *)io->UserData)->im->files;
     open_file *f = (open_file *)file;
     if (f->is_owned)
-        files->release(files->user, f->whole);
+        fx_release_file(files, f->whole);
     f->is_owned = false;
 }
 

@@ -36,7 +36,7 @@ static bool decode_base64(char *text, size_t *size)
     for (const char *in = text; *in && *in != '='; in++) {
         uint32_t value = values[(uint8_t)*in];
         if (value == 64) {
-            if (!strchr(" \t\r\n", *in))
+            if (*in != ' ')
                 return false;
             continue;
         }
@@ -49,6 +49,21 @@ static bool decode_base64(char *text, size_t *size)
     }
     *size = (size_t)(out - (uint8_t *)text);
     return true;
+}
+
+/* As a browser does, and as glTF recommends. */
+static char *without_stray_spaces(char *uri)
+{
+    while (*uri && (uint8_t)*uri <= ' ')
+        uri++;
+    char *end = uri + strcspn(uri, "\t\r\n");
+    for (const char *in = end; *in; in++)
+        if (*in != '\t' && *in != '\r' && *in != '\n')
+            *end++ = *in;
+    while (end > uri && (uint8_t)end[-1] <= ' ')
+        end--;
+    *end = '\0';
+    return uri;
 }
 
 static bool is_data_uri(const char *uri)
@@ -64,7 +79,7 @@ const char *fx_gltf_uri(gltf_reader *g, const cJSON *object, fx_bytes *data)
     if (!fx_gltf_string(g, object, "uri", NULL))
         return NULL;
     cJSON *item = fx_gltf_get(object, "uri");
-    char *uri = item->valuestring, *payload = strchr(uri, ',');
+    char *uri = without_stray_spaces(item->valuestring), *payload = strchr(uri, ',');
     if (!is_data_uri(uri)) {
         if (decode_percents(uri) != strlen(uri))
             fx_gltf_fail(g, item, "a file's name cannot hold %%00");

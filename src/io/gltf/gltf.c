@@ -5,6 +5,7 @@
 
 #include "io/bytes.h"
 #include "io/gltf/reader.h"
+#include "io/paths.h"
 
 static bool split_glb(fx_bytes file, fx_bytes *json, fx_bytes *binary, fx_error *err)
 {
@@ -76,7 +77,7 @@ static bool check_version(gltf_reader *g)
     if (!version || g->failed)
         return fx_gltf_fail(g, NULL, "not glTF: asset.version is missing");
     bool is_two = strtol(version, NULL, 10) == 2;
-    return (is_two && !strcmp(needed, "2.0")) ||
+    return (is_two && (!strcmp(needed, "2.0") || strtol(needed, NULL, 10) < 2)) ||
            fx_fail(g->err, FX_UNSUPPORTED, "glTF %.20s is not supported; export glTF 2.0",
                    is_two ? needed : version);
 }
@@ -131,9 +132,10 @@ static bool check_required_extensions(gltf_reader *g)
 static void warn_of_extensions(gltf_reader *g, const cJSON *json)
 {
     const char *key = json->string ? json->string : "";
-    if (!strcmp(key, "extras"))
+    if (*key == 'e' && !strcmp(key, "extras"))
         return;
-    bool has_keys = !strcmp(key, "extensions"), has_values = !strcmp(key, "extensionsUsed");
+    bool has_keys = *key == 'e' && !strcmp(key, "extensions");
+    bool has_values = *key == 'e' && !strcmp(key, "extensionsUsed");
     for (const cJSON *item = json->child; item; item = item->next) {
         const char *name = has_keys ? item->string : has_values ? item->valuestring : NULL;
         if (name && !is_supported(name))
@@ -198,7 +200,7 @@ bool fx_read_gltf(const char *path, fx_bytes file, const fx_files *files, fx_mod
               parse_json(&g, json) && check_version(&g) && check_required_extensions(&g) &&
               read_content(&g);
     for (int i = 0; i < g.file_count; i++)
-        files->release(files->user, g.open_files[i].bytes);
+        fx_release_file(files, g.open_files[i].bytes);
     cJSON_Delete(g.root);
     fx_arena_free(&g.scratch);
     return ok;

@@ -75,10 +75,14 @@ void *fx_gltf_allocated(gltf_reader *g, void *block)
     return block;
 }
 
+/* Of two properties with one name, glTF takes the last, and cJSON would take the first. */
 cJSON *fx_gltf_get(const cJSON *object, const char *key)
 {
-    cJSON *item = cJSON_GetObjectItemCaseSensitive(object, key);
-    return cJSON_IsNull(item) ? NULL : item;
+    cJSON *found = NULL;
+    for (cJSON *item = object ? object->child : NULL; item && item->string; item = item->next)
+        if (item->string[0] == key[0] && !strcmp(item->string, key))
+            found = item;
+    return found && found->type != cJSON_NULL ? found : NULL;
 }
 
 void fx_gltf_require(gltf_reader *g, const cJSON *object, const char *key)

@@ -14,8 +14,10 @@ typedef struct texture {
 typedef struct material_reader {
     gltf_reader *g;
     texture *textures;
-    int *images;           /* in the model, or UNREAD */
-    uint64_t viewed_bytes; /* of the images in buffer views */
+    int *images;              /* in the model, or UNREAD */
+    const gltf_view **viewed; /* the buffer views that are images */
+    int viewed_count;
+    uint64_t viewed_bytes;
     fx_material *material; /* the one being read */
     int *second_uv_set;    /* likewise */
 } material_reader;
@@ -79,6 +81,23 @@ static int add_embedded_image(gltf_reader *g, int index, fx_bytes bytes)
     return image;
 }
 
+/* Views may repeat one another. Any other overlap would let a small file claim many texels. */
+static int add_viewed_image(material_reader *r, int index, const gltf_view *view)
+{
+    gltf_reader *g = r->g;
+    const cJSON *json = g->images.items[index];
+    if (!fx_gltf_limit(g, json, r->viewed_count + 1, FX_MAX_FILES, "images"))
+        return FX_NONE;
+    r->viewed[r->viewed_count++] = view;
+    for (const gltf_view **other = r->viewed; *other != view; other++)
+        if ((*other)->bytes.data == view->bytes.data && (*other)->bytes.size == view->bytes.size)
+            return (*other)->image;
+    r->viewed_bytes += view->bytes.size;
+    if (r->viewed_bytes > g->input_bytes)
+        fx_gltf_fail(g, json, "the images overlap in their buffer");
+    return add_embedded_image(g, index, view->bytes);
+}
+
 static int read_image(material_reader *r, int index)
 {
     gltf_reader *g = r->g;
@@ -95,10 +114,7 @@ static int read_image(material_reader *r, int index)
     }
     gltf_view *view = fx_gltf_view(g, json);
     if (view && !view->is_image) {
-        r->viewed_bytes += view->bytes.size;
-        if (r->viewed_bytes > g->input_bytes)
-            fx_gltf_fail(g, json, "the images overlap in their buffer");
-        view->image = add_embedded_image(g, index, view->bytes);
+        view->image = add_viewed_image(r, index, view);
         view->is_image = true;
     }
     return view ? view->image : FX_NONE;
@@ -239,6 +255,7 @@ void fx_gltf_read_materials(gltf_reader *g)
 {
     material_reader r = {.g = g, .textures = read_textures(g)};
     r.images = GLTF_NEW(g, &g->scratch, int, g->images.count);
+    r.viewed = GLTF_NEW(g, &g->scratch, const gltf_view *, g->images.count);
     g->second_uv_sets = GLTF_NEW(g, &g->scratch, int, g->materials.count);
     fx_gltf_limit(g, NULL, g->materials.count, FX_MAX_MATERIALS, "materials");
     for (int i = 0; i < g->images.count && !g->failed; i++)

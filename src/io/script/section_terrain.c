@@ -76,8 +76,7 @@ static bool load_heights(fx_script_reader *reader, const fx_section *section, co
 {
     fx_image image = {.name = path, .encoded = file};
     uint16_t *samples = fx_unpack_heightmap(&image, reader->err);
-    if (reader->files->release)
-        reader->files->release(reader->files->user, file);
+    fx_release_file(reader->files, file);
     if (!samples) {
         fx_fail_in(reader->err, "%s", path);
         return fx_section_blame(reader, section, key);
@@ -115,7 +114,7 @@ static bool find_heights(fx_script_reader *reader, const fx_section *section, fx
         return load_heights(reader, section, "saved", saved, file, &terrain->heights);
     if (why.status != FX_BAD_INPUT) {
         *reader->err = why;
-        return false;
+        return fx_section_blame(reader, section, "saved");
     }
     if (keys->heightmap)
         return fx_read_file(keys->heightmap, reader->files, &file, reader->err)

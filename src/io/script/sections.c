@@ -293,8 +293,7 @@ static bool read_file(fx_script_reader *reader, const char *path, const fx_entry
     if (!fx_read_file(path, files, &text, reader->err))
         return includer && blame_entry(reader, includer);
     bool ok = fx_split_lines(path, text, &reader->scratch, &entries, reader->err);
-    if (files->release)
-        files->release(files->user, text);
+    fx_release_file(files, text);
     int file = reader->file_count++;
     reader->scene_files[file].path = path;
     reader->scene_files[file].is_open = true;
