@@ -1,8 +1,9 @@
 # make lint [FILES=...], make typecheck [FILES=...] and make check-no-float.
 
-FILES := .ci/run $(foreach type,c h py sh,$(call find,src asm data platform tests docs,*.$(type)))
+FILES := .ci/run $(foreach type,c h py sh js,$(call find,src asm data platform tests docs,*.$(type)))
 C_FILES := $(filter %.c %.h,$(FILES))
 PYTHON_FILES := $(filter %.py,$(FILES))
+JS_FILES := $(filter %.js,$(FILES))
 SHELL_FILES := $(filter %.sh .ci/run,$(FILES))
 # Other systems' files need other headers: their cross builds check them.
 NATIVE_FILES := $(filter-out %_win32.c %_wasi.c,$(filter %.c,$(FILES)))
@@ -20,7 +21,7 @@ unit_flags = $(FX_CFLAGS) $(CPPFLAGS) $(if $(is_plain),,$(call isa_flags,$(subst
 VECTOR_UNITS := $(foreach isa,$(filter-out scalar,$(ISAS)), \
                   $(addsuffix .$(isa),$(filter $(TEST_KERNEL_SOURCES),$(FILES))))
 
-lint: lint-format lint-layers lint-python lint-shell \
+lint: lint-format lint-layers lint-python lint-shell lint-js \
       $(addprefix tidy/,$(call units,scalar) $(VECTOR_UNITS))
 
 lint-format:
@@ -36,12 +37,23 @@ lint-python:
 lint-shell:
 	$(if $(SHELL_FILES),@shellcheck --external-sources $(SHELL_FILES))
 
+# Only Debian's own build of Node looks for modules where Debian puts them.
+lint-js:
+	$(if $(JS_FILES),@NODE_PATH=/usr/share/nodejs eslint --format unix $(JS_FILES))
+
 # Without carets, clang does not count the warnings that it hid in system headers.
 tidy/%: FORCE
 	$(call say,TIDY,$*) clang-tidy --quiet $(unit_file) -- $(unit_flags) -fno-caret-diagnostics \
 	    -Xclang -analyzer-config -Xclang max-nodes=20000
 
-typecheck: $(addprefix typecheck/,$(call units,$(ISAS)))
+typecheck: $(addprefix typecheck/,$(call units,$(ISAS))) typecheck-js
+
+# $(call tsc,LIBRARIES,FILES): a worker and a page have different globals.
+tsc = $(if $(2),@tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --target es2019 \
+          --lib es2019$(comma)$(1) --typeRoots platform/web $(2))
+typecheck-js:
+	$(call tsc,dom$(comma)dom.iterable,$(filter-out %/worker.js,$(JS_FILES)))
+	$(call tsc,webworker,$(filter %/worker.js,$(JS_FILES)))
 
 typecheck/%: FORCE
 	$(call say,CHECK,$*) for compiler in gcc clang; do \
@@ -62,4 +74,5 @@ check-no-float: $(INTEGER_OBJECTS)
 no-float/%: FORCE
 	$(call say,NOFPU,$*) $(CC) $(unit_flags) -mgeneral-regs-only -S -o /dev/null $(unit_file)
 
-.PHONY: lint lint-format lint-layers lint-python lint-shell typecheck check-no-float
+.PHONY: lint lint-format lint-layers lint-python lint-shell lint-js typecheck typecheck-js \
+        check-no-float

@@ -6,8 +6,21 @@ $(LAUNCHER): $(PROGRAM) FORCE
 	@printf '#!/bin/sh\nexec %s "%s" "$$@"\n' '$(EMULATOR)' '$(abspath $<)' >$@ && chmod +x $@
 endif
 
-$(BUILD)/checksums: $(PROGRAM) | $(LAUNCHER)
-	$(call say,DRAW) platform/scripts/checksums.sh $(LAUNCHER) >$@
+$(BUILD)/checksums: platform/scripts/checksums.sh $(PROGRAM) | $(LAUNCHER)
+	$(call say,DRAW) $< $(LAUNCHER) >$@
+
+# An instruction set that the emulated CPU lacks, and those that the refusal must list. So the
+# checksums are known to come from the vector kernels. Wine has the real CPU's.
+LACKED_ISA := $(or $(if $(filter armel win%,$(CROSS)),neon),sse2)
+LISTED_i686 := , mmx
+LISTED_armhf := , neon
+LISTED_aarch64 := , neon
+LISTED_win32 := , mmx, sse2.*
+LISTED_win64 := , sse2.*
+LISTED_wasm := , simd128
+
+check-isa: $(LAUNCHER)
+	@$< bench --isa $(LACKED_ISA) 2>&1 | grep -E 'this CPU has scalar$(LISTED_$(CROSS))\s*$$'
 
 BASELINE_x86_64 := x86-64
 BASELINE_i386 := pentium3
@@ -24,12 +37,12 @@ cross_make = +@$(MAKE) CROSS=$* BUILD=$(BUILD)/$*
 check-cross: $(CROSS_TARGETS:%=check-cross/%) check-baseline
 
 check-cross/%: $(BUILD)/checksums
-	$(cross_make) $(BUILD)/$*/checksums check-baseline check-no-float
-	@diff $< $(BUILD)/$*/checksums && echo "$*: the same bits in $$(wc -l <$<) scenes"
+	$(cross_make) $(BUILD)/$*/checksums check-isa check-baseline check-no-float
+	@diff $< $(BUILD)/$*/checksums && echo "$*: the same bits:" $$(grep ^tour $<)
 
 test-cross: check-cross $(addprefix test-cross/,$(filter-out wasm,$(CROSS_TARGETS)))
 
 test-cross/%: check-cross
 	$(cross_make) test
 
-.PHONY: check-baseline check-cross test-cross
+.PHONY: check-isa check-baseline check-cross test-cross

@@ -11,10 +11,12 @@ NEEDS_bench := $(BASICS) bench scenes
 NEEDS_art := scenes art
 NEEDS_bench-load := $(BASICS) scenes
 NEEDS_fuzz := build clang fuzz
-NEEDS_typecheck := $(NEEDS_test) bench clang formats
+NEEDS_typecheck := $(NEEDS_test) bench clang formats javascript
 NEEDS_lint := $(NEEDS_typecheck) lint scenes
 NEEDS_deb := $(BASICS) deb
 NEEDS_check-cross := $(BASICS) cross $(CROSS_TARGETS) $(CROSS_TARGETS:%=run-%)
+NEEDS_test-web := $(BASICS) browser
+NEEDS_bench-web := $(NEEDS_test-web)
 NEEDS_test-cross := $(NEEDS_check-cross)
 
 GOALS := $(filter-out clean,$(or $(MAKECMDGOALS),all))

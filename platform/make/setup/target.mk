@@ -24,7 +24,6 @@ ISA_FLAGS_avx512 := $(ISA_FLAGS_avx2) -mavx512f -mavx512bw -mavx512vl -mavx512dq
 ifeq ($(CPU),arm)
 ISA_FLAGS_neon := -march=armv7-a -mfpu=neon $(if $(filter __SOFTFP__,$(MACROS)),-mfloat-abi=softfp)
 endif
-ISA_FLAGS_simd128 := -msimd128
 isa_flags = -DFX_ISA=$(1) $(ISA_FLAGS_$(1))
 
 # One set of objects serves the program and the shared library, which cross builds do without.
@@ -49,7 +48,12 @@ endif
 
 ifeq ($(SYSTEM),wasi)
 EXE := .wasm
-TARGET_LIBS := -Wl,-z,stack-size=1048576,--stack-first -lwasi-emulated-signal
+# A module with any SIMD is refused whole by an engine without it, and those with it have the rest.
+TARGET_CFLAGS += -msimd128 -mbulk-memory -msign-ext -mnontrapping-fptoint
+# With bulk memory, Clang 14 would make errno thread-local, which the C library's is not.
+TARGET_CFLAGS += -D_Thread_local=
+# Given any other level, Clang would pass the module through whatever wasm-opt it finds.
+TARGET_LIBS := -Wl,-z,stack-size=1048576,--stack-first -lwasi-emulated-signal -O0
 endif
 
 # A file named like window_sdl.c belongs to one back end, and is built only with that one. A
@@ -57,7 +61,7 @@ endif
 LACKING_win32 := platform/rehearsal_posix.c
 LACKING_wasi := $(LACKING_win32) platform/threads_posix.c
 BACK_ENDS := posix $(SYSTEM) $(if $(filter yes,$(SDL)),sdl,none)
-OTHER_BACK_ENDS := $(foreach name,$(filter-out $(BACK_ENDS),win32 wasi sdl none), \
+OTHER_BACK_ENDS := $(foreach name,$(filter-out $(BACK_ENDS),win32 wasi sdl none web), \
                      %_$(name).c %_$(name)_test.c) $(LACKING_$(SYSTEM))
 ifneq ($(SYSTEM),posix)
 $(BUILD)/platform/%_posix.o: private PORT_FLAGS := -include platform/ports/$(SYSTEM).h

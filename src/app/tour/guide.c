@@ -206,6 +206,7 @@ static bool save_new_sheet(studio *s, fx_error *err)
 static const key_binding keys[] = {
     {KEY_ENTER, "Resume the tour", .act = resume},
     {'l', "The animation lab", .act = open_lab},
+    {KEY_F(2), "", .act = open_lab}, /* for the page's button: the lab has its own use for L */
 };
 
 const viewer_guide tour_guide = {.start = start,
