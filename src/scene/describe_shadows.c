@@ -9,6 +9,11 @@
 /* A terminator's steps are as long as its edges, and shorter ones than this are not seen. */
 #define LEAST_STEP_PIXELS 4
 
+/* Each level of a corridor builds every volume again. So from this level on, a thing that spans
+ * less than this share of the picture's height casts no shadow, unless the picture is anti-aliased. */
+enum { THRIFTY_LEVEL = 2 };
+#define LEAST_THRIFTY_SHARE (1 / 20.0)
+
 typedef struct chooser {
     const fx_describer *d;
     fx_shadows *out;
@@ -205,6 +210,13 @@ static void add_piece(const chooser *c, candidate *own, const fx_shape_piece *pi
                         .volumes = volumes + first};
 }
 
+static bool is_negligible(const fx_describer *d, const fx_corners8 *corners, double nearest)
+{
+    return d->level >= THRIFTY_LEVEL && d->look->samples <= 1 && !d->optics.is_parallel &&
+           diagonal_of(corners->at[0], corners->at[7]) * d->optics.focal <
+               LEAST_THRIFTY_SHARE * 2 * d->optics.centre[1] * nearest;
+}
+
 static void add_instance(const chooser *c, int index, const fx_shape *shape)
 {
     const fx_affine *to_view = &c->d->optics.to_view;
@@ -225,7 +237,7 @@ static void add_instance(const chooser *c, int index, const fx_shape *shape)
     fx_box box = is_bent ? fx_instance_bounds_in(&own.instance, to_view) : shape->bounds;
     fx_corners8 corners = fx_corners_of(&box, &placement);
     double nearest = nearest_of(&corners);
-    if (!(diagonal_of(corners.at[0], corners.at[7]) + fabs(nearest) < 1e60))
+    if (!(diagonal_of(corners.at[0], corners.at[7]) + fabs(nearest) < 1e60) || is_negligible(c->d, &corners, nearest))
         return;
     for (int p = 0; p < shape->adjacency.piece_count; p++) {
         const fx_shape_piece *piece = &shape->adjacency.pieces[p];
