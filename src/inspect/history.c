@@ -127,6 +127,7 @@ static void watch_lane(const fx_watched *w, const fx_batch *batch, fx_watched_la
         lane.candidate->fate = FX_FATE_BLENDED;
     lane.candidate->is_tested |= batch->job == FX_BATCH_SHADE;
     fx_read_triangle(w, batch, &lane);
+    fx_read_settings(w, batch->draw, &lane);
     fx_watched_lane *grown =
         fx_arena_grow(w->session->arena, trail->lanes, (size_t)trail->lane_count, sizeof lane);
     if (grown) {
@@ -320,8 +321,12 @@ static void on_tile(fx_probe *probe, const fx_tile *tile, const char *stage)
         return;
     uint16_t now[3];
     read_tile(trail->spot, tile, now);
-    if (memcmp(now, trail->spot->color, sizeof now) != 0)
-        add_change(w, add_event(w, stage, ""), trail->spot->color, now);
+    if (memcmp(now, trail->spot->color, sizeof now) == 0)
+        return;
+    fx_event *event = add_event(w, stage, "");
+    if (strcmp(stage, "fog") == 0)
+        fx_read_billows(w, event);
+    add_change(w, event, trail->spot->color, now);
 }
 
 static void on_opened(fx_probe *probe, const fx_tile *tile, uint32_t number)

@@ -1,4 +1,4 @@
-/* What the three parts of a pixel's history share: fragments.c finds what covers the pixel,
+/* What the parts of a pixel's history share: fragments.c finds what covers the pixel,
  * readings.c reads a batch's numbers, and history.c follows the colour from stage to stage. */
 #ifndef FX_INSPECT_HISTORY_H
 #define FX_INSPECT_HISTORY_H
@@ -77,5 +77,10 @@ void fx_read_textures(const fx_watched *w, const fx_batch *batch, fx_watched_lan
 void fx_read_lamp(const fx_watched *w, const fx_tile *tile, const fx_lamp_report *report,
                   fx_watched_lane *lane);
 void fx_read_color(const fx_watched *w, const fx_batch *batch, fx_watched_lane *lane);
+
+/* ---- settings.c */
+
+void fx_read_settings(const fx_watched *w, const fx_draw *draw, fx_watched_lane *lane);
+void fx_read_billows(const fx_watched *w, fx_event *fog);
 
 #endif

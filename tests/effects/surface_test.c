@@ -164,6 +164,26 @@ static void a_coat_fills_the_low_parts(void **state)
             assert_close(root_at(&p, 33, y, RED), y > SIDE / 4, 0.02);
 }
 
+/* Level ground has one vertex alpha, and the ramp's heights are spread evenly from 0 to 1. */
+static void paint_multiplies_a_coats_level(void **state)
+{
+    (void)state;
+    for (int quarters = 1; quarters <= 3; quarters++) {
+        char text[600];
+        snprintf(text, sizeof text,
+                 SUN("0 -1 0") MATERIAL
+                 "height_map = ramp.png\ncoat = 0.8\ncoat_softness = 0.02\ncoat_color = 0 1 0\n"
+                 "coat_paint = alpha\n[camera]\nposition = 0 5 0.001\northo_height = 2\n"
+                 "[terrain]\nmaterial = m\nkind = plain\nchunks = 1\ncoat_heights = %d %d\n",
+                 -quarters, 4 - quarters);
+        picture p = draw(text);
+        int coated = 0;
+        for (int y = 0; y < SIDE; y++)
+            coated += root_at(&p, 33, y, RED) < 0.5;
+        assert_close((double)coated / SIDE, 0.8 * quarters / 4, 0.025);
+    }
+}
+
 static void a_decal_shows_its_part_of_an_atlas_within_its_box(void **state)
 {
     (void)state;
@@ -466,6 +486,7 @@ int main(void)
         cmocka_unit_test(a_detail_map_tilts_the_normal),
         cmocka_unit_test(triplanar_maps_follow_the_world_and_not_the_mesh),
         cmocka_unit_test(a_coat_fills_the_low_parts),
+        cmocka_unit_test(paint_multiplies_a_coats_level),
         cmocka_unit_test(a_decal_shows_its_part_of_an_atlas_within_its_box),
         cmocka_unit_test(a_metal_mirrors_the_sky_and_without_one_is_left_alone),
         cmocka_unit_test(water_mirrors_four_per_cent_face_on),

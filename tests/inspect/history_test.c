@@ -123,7 +123,8 @@ static bool has_effects(const fx_history *h, const fx_event *first)
 {
     for (const fx_event *e = first;
          e < h->events + h->event_count && e->fragment == first->fragment; e++)
-        if (!strstr("triangle texture alpha test surface light shade fog blend", e->stage))
+        if (!strstr("triangle sway scroll sharpen texture alpha test surface light shade fog blend",
+                    e->stage))
             return true;
     return false;
 }
@@ -222,6 +223,33 @@ static void each_fragment_says_why_it_lost(void **state)
     assert_int_equal(h->color, NOTHING);
     check_history(s, h);
     rise(s);
+}
+
+static void effects_with_no_stage_of_their_own_show_their_settings(void **state)
+{
+    (void)state;
+    const struct {
+        const char *file, *stage, *number;
+        double value;
+    } cases[] = {
+        {"[material wall]\nsway = 0.25\n", "sway", "reach", 0.25},
+        {"[material wall]\nscroll_v = 0.5\n", "scroll", "v", 0.5},
+        {"[material wall]\nsharpen = 1.5\n", "sharpen", "levels", 1.5},
+        {"[fog]\ndensity = 0.2\nbillows = 0.75\n[material wall]\n", "fog", "billows", 0.75}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char text[1024];
+        snprintf(text, sizeof text,
+                 PLAIN_SCENE FRONT_CAMERA "[plane]\nsize = 9\nmaterial = wall\n" UPRIGHT
+                                          "%scolor_map = builtin:textures/brick.jpg\n",
+                 cases[i].file);
+        sitting *s = sit(text, WIDTH, HEIGHT);
+        const fx_history *h = explain(s, 70, 50);
+        for (size_t k = 0; k < sizeof cases / sizeof *cases; k++)
+            assert_close(value_or(find_stage(h, cases[k].stage), cases[k].number, 0, 0),
+                         k == i ? cases[k].value : 0, 1e-4);
+        check_history(s, h);
+        rise(s);
+    }
 }
 
 static void a_pixel_is_followed_through_a_portal(void **state)
@@ -331,6 +359,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(random_pixels_of_every_built_in_scene_add_up),
         cmocka_unit_test(each_fragment_says_why_it_lost),
+        cmocka_unit_test(effects_with_no_stage_of_their_own_show_their_settings),
         cmocka_unit_test(a_pixel_is_followed_through_a_portal),
         cmocka_unit_test(a_pixel_is_followed_into_both_of_waters_passes),
         cmocka_unit_test(thousands_of_fragments_are_all_listed),
