@@ -4,7 +4,7 @@
 #include "raster/volumes.h"
 
 /* How far a face is moved from the eye, in the biases of fx_shadows. */
-enum { LOOSE_SLACK = 24, RELIEF_SLACK = -2, SILHOUETTE_SLACK = -96 };
+enum { LOOSE_SLACK = 96, CUT_SLACK = 7, RELIEF_SLACK = -5, SILHOUETTE_SLACK = -384 };
 
 /* An exponent at which a face hides any surface wherever its depth is above 0. */
 enum { ABOVE_ALL = 64 };
@@ -120,7 +120,8 @@ static void add_sides(const builder *b, int v, fx_built_volume *built)
 
 typedef enum cap_kind {
     NO_CAP,
-    WHOLE_CAP, /* culled, or cut by a plane */
+    WHOLE_CAP, /* culled */
+    CUT_CAP,   /* by a plane: what is left is drawn, from corners that are snapped anew */
     NEAR_CAP,  /* only its part that is nearer than the near plane */
     LOOSE_CAP, /* something like it may be drawn in its place */
     RELIEF,    /* drawn, and just past the terminator */
@@ -202,7 +203,7 @@ static int list_caps(const builder *b, const uint32_t *marks, cap *caps)
             fx_points_of(b->points + base, t, corners);
             cap_kind kind = b->caster->caps == FX_CAPS_ALL ? LOOSE_CAP
                             : b->heights && is_cut(b->heights + base, t)
-                                ? WHOLE_CAP
+                                ? CUT_CAP
                                 : kind_of(b, corners, relieved);
             if (kind && !fx_rect_is_empty(fx_face_pixels(b->view, corners, b->pixels)))
                 caps[count++] =
@@ -222,7 +223,10 @@ static void add_cap(const builder *b, fx_faces *list, const cap *c)
         if (corners[0].d <= 0 && corners[1].d <= 0 && corners[2].d <= 0)
             return;
     } else if (c->kind != WHOLE_CAP) {
-        push_back(b->view->shadows, corners, c->kind == RELIEF ? RELIEF_SLACK : LOOSE_SLACK);
+        push_back(b->view->shadows, corners,
+                  c->kind == RELIEF    ? RELIEF_SLACK
+                  : c->kind == CUT_CAP ? CUT_SLACK
+                                       : LOOSE_SLACK);
     }
     fx_face *face = add_face(b, list, corners, b->pixels);
     if (!face)

@@ -293,8 +293,8 @@ static void add_casters(chooser *c, const fx_viewpoint *view)
     }
 }
 
-/* The bias is 1/32 to 1/16 of a pixel's width. More would move shadows' edges far at grazing light.
- * A backdrop is at twice the farthest z. */
+/* The bias is 1/128 to 1/64 of a pixel's width. More would move shadows' edges far at grazing
+ * light. A backdrop is at twice the farthest z. */
 static fx_shadows empty_shadows(const fx_describer *d, const fx_viewpoint *view)
 {
     const fx_optics *optics = &d->optics;
@@ -302,8 +302,8 @@ static fx_shadows empty_shadows(const fx_describer *d, const fx_viewpoint *view)
         .least_depth = fx_max(view->far_depth,
                               optics->is_parallel ? 0 : fx_optics_depth(optics, 1.5 * d->farthest)),
         .bias_shift =
-            optics->is_parallel ? 31 : fx_clamp(fx_bit_length((uint32_t)view->focal_q8) - 4, 8, 20),
-        .bias_steps = 4 + (int32_t)(view->pixel_size >> (FX_PARALLEL_Z_BITS + 4)),
+            optics->is_parallel ? 31 : fx_clamp(fx_bit_length((uint32_t)view->focal_q8) - 2, 8, 22),
+        .bias_steps = 4 + (int32_t)(view->pixel_size >> (FX_PARALLEL_Z_BITS + 6)),
         .shows_counts = d->look->view == FX_VIEW_STENCIL,
         .shows_volumes = d->look->show_volumes};
 }
