@@ -12,4 +12,4 @@
      PLACE(b, 7))
 
 const uint8_t fx_bit_counts[256] = {EVERY_BYTE(__builtin_popcount)};
-const uint64_t fx_bit_places[256] = {EVERY_BYTE(PLACES)};
+const uint64_t fx_bit_places[256 + 3] = {EVERY_BYTE(PLACES)};

@@ -18,7 +18,7 @@
 
 /* For each byte: how many bits are set, and their places, a byte each from the lowest up. */
 extern const uint8_t fx_bit_counts[256];
-extern const uint64_t fx_bit_places[256];
+extern const uint64_t fx_bit_places[256 + 3]; /* padded, for the widest load */
 
 /* These four want a bit set. */
 FX_INLINE int fx_bit_length(uint32_t x)
@@ -49,23 +49,6 @@ FX_INLINE int fx_count_bits(uint64_t x)
     x -= x >> 1 & 0x5555555555555555u;
     x = (x & 0x3333333333333333u) + (x >> 2 & 0x3333333333333333u);
     return (int)(((x + (x >> 4)) & 0x0f0f0f0f0f0f0f0fu) * 0x0101010101010101u >> 56);
-}
-
-/* Writes the places of the set bits, and up to 8 more values below 64. Returns how many are set. */
-FX_INLINE int fx_list_bits(uint64_t bits, uint8_t *places)
-{
-    int count = 0;
-    FX_UNROLL
-    for (unsigned first = 0; first < 64; first += 8) {
-        uint8_t byte = (uint8_t)(bits >> first);
-        uint64_t eight = fx_bit_places[byte] + first * 0x0101010101010101u;
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-        eight = __builtin_bswap64(eight);
-#endif
-        memcpy(places + count, &eight, sizeof eight);
-        count += fx_bit_counts[byte];
-    }
-    return count;
 }
 
 #endif

@@ -216,12 +216,21 @@ static void read_specks(fx_trail *trail, const fx_speck_run *run, uint32_t neare
     }
 }
 
+fx_candidate *fx_candidate_under(const fx_trail *trail, const fx_triangle *t)
+{
+    for (fx_candidate *c = trail->candidates;
+         t->pane && c < trail->candidates + trail->candidate_count; c++)
+        if (fx_share_pane(&c->triangle, t) && !c->is_tested)
+            return c;
+    return fx_candidate_for(trail, &t->item, t->corners);
+}
+
 static void find_winning_patch(fx_trail *trail, const fx_tile *tile, int slot)
 {
     for (const fx_patch *p = tile->patches; p < tile->patches + tile->patch_count; p++) {
         if (p->block != (uint32_t)slot / 64 || !(p->mask >> slot % 64 & 1))
             continue;
-        trail->winner = fx_candidate_for(trail, &p->triangle->item, p->triangle->corners);
+        trail->winner = fx_candidate_under(trail, p->triangle);
     }
 }
 

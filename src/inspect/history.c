@@ -118,9 +118,8 @@ static void watch_lane(const fx_watched *w, const fx_batch *batch, fx_watched_la
     fx_trail *trail = w->own;
     const bool blends = batch->draw->finish->coverage == FX_BLENDED;
     const fx_triangle *t = lane.span->triangle;
-    lane.candidate = blends || batch->job == FX_BATCH_ALPHA_TEST
-                         ? fx_candidate_for(trail, &t->item, t->corners)
-                         : trail->winner;
+    lane.candidate =
+        blends || batch->job == FX_BATCH_ALPHA_TEST ? fx_candidate_under(trail, t) : trail->winner;
     if (!lane.candidate)
         return;
     if (blends)

@@ -57,6 +57,8 @@ typedef struct fx_trail {
 bool fx_find_candidates(fx_probe *probe, fx_binner *binner, fx_cluster_vertices *vertices);
 void fx_sort_candidates(const fx_watched *w, const fx_view_bins *bins);
 fx_candidate *fx_candidate_for(const fx_trail *trail, const fx_item *item, uint32_t corners);
+/* The same for a large triangle, which may stand in for a pane. */
+fx_candidate *fx_candidate_under(const fx_trail *trail, const fx_triangle *t);
 fx_candidate *fx_nearest_water(const fx_trail *trail);
 void fx_find_winner(fx_trail *trail, const fx_tile *tile);
 fx_fragment fx_describe_candidate(const fx_watched *w, const fx_candidate *candidate);

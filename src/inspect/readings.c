@@ -107,14 +107,21 @@ static void put_rows(const reader *r, const char *name, fx_format format, int co
 
 /* ---- The triangle */
 
-static void put_weights(const reader *r, const fx_candidate *c)
+/* In a pane the batch has the weights of a stand-in, so the triangle's own are found here. */
+static void put_weights(const reader *r, const fx_candidate *c, const int64_t edges[3])
 {
     const int bits = c->is_speck ? 14 : 15;
-    const int64_t second =
-        c->is_speck ? (int16_t)c->speck_weights : r->batch->weight_q15[0][r->lane];
-    const int64_t third =
-        c->is_speck ? (int16_t)(c->speck_weights >> 16) : r->batch->weight_q15[1][r->lane];
-    put(r, "weights", Q(bits), 3, (const int64_t[]){(1 << bits) - second - third, second, third});
+    double shares[3];
+    int64_t weights[3];
+    for (int k = 0; k < 3; k++)
+        shares[k] = (double)edges[k] * (r->w->view->focal_q8 ? c->triangle.depth[k] | 1 : 1);
+    for (int k = 1; k < 3; k++)
+        weights[k] = c->is_speck ? (int16_t)(c->speck_weights >> 16 * (k - 1))
+                     : c->triangle.pane
+                         ? (int64_t)ldexp(shares[k] / (shares[0] + shares[1] + shares[2]), bits)
+                         : r->batch->weight_q15[k - 1][r->lane];
+    weights[0] = (1 << bits) - weights[1] - weights[2];
+    put(r, "weights", Q(bits), 3, weights);
 }
 
 static void put_basis(const reader *r)
@@ -148,7 +155,7 @@ void fx_read_triangle(const fx_watched *w, const fx_batch *batch, fx_watched_lan
     put(&r, "depth", Q(30), ONE(c->depth));
     if (t->item.draw->water) /* which is shaded from its depth alone */
         return;
-    put_weights(&r, c);
+    put_weights(&r, c, edges);
     put_basis(&r);
     if (batch->draw->geometry->colors_q14)
         put_rows(&r, "vertex colour", FX_AS_SIGNED(14), 4, batch->vertex_color_q14[0]);
@@ -175,7 +182,9 @@ static void put_channel(const reader *r, int channel)
     const bool is_signed = channel == FX_CHANNEL_NORMAL;
     int64_t raw[3];
     for (int k = 0; k < CHANNELS[channel].count; k++)
-        raw[k] = (int16_t)r->batch->channel[channel + k][r->lane] + (is_signed ? 0 : FX_TEXEL_BIAS);
+        raw[k] = (int16_t)r->batch->channel[channel + k][r->lane] + (!is_signed ? FX_TEXEL_BIAS
+                                                                     : k < 2    ? FX_NORMAL_BIAS
+                                                                                : 0);
     put(r, CHANNELS[channel].name, Q(is_signed ? 14 : 15), CHANNELS[channel].count, raw);
 }
 

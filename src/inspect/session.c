@@ -149,8 +149,10 @@ fx_finish *fx_own_finish(const fx_watched *w, fx_draw *draw)
 fx_geometry *fx_own_geometry(const fx_watched *w, fx_draw *draw)
 {
     fx_geometry *copy = fx_arena_copy(w->describer.arena, draw->geometry, 1, sizeof *copy);
-    if (copy)
-        draw->geometry = copy;
+    if (!copy)
+        return NULL;
+    copy->panes = NULL; /* which any change may bend */
+    draw->geometry = copy;
     return copy;
 }
 

@@ -92,6 +92,7 @@ typedef struct fx_batch {
 
     int64_t origin[3], extent;               /* in view space */
     int16_t place_centre[3], place_reach[3]; /* a box round `place` */
+    bool has_long_rays;                      /* all those in `mirror` are over 3/4 long */
     int range_exponent;
     bool has_sums; /* some lamp has reached the batch */
 

@@ -43,7 +43,7 @@ static int64_t depth_slope(int64_t rise, int64_t area)
     return fx_limit64(whole, 46) * (1 << 16) + rest * (1 << 16) / area;
 }
 
-static void set_depth_plane(fx_triangle *t, int64_t area)
+void fx_set_depth_plane(fx_triangle *t, int64_t area)
 {
     int64_t rise1 = t->depth[1] - t->depth[0], rise2 = t->depth[2] - t->depth[0];
     int64_t dx = depth_slope(rise1 * (t->y[0] - t->y[2]) + rise2 * (t->y[1] - t->y[0]), area);
@@ -64,6 +64,13 @@ static const fx_cut *keep_cut(fx_arena *arena, const fx_cut *cut, bool is_turned
     return kept;
 }
 
+/* The two sides of a pane are shaded differently, and edge-on it may show both. */
+FX_INLINE uint32_t pane_of(const fx_cluster_vertices *vertices, uint32_t corners, bool is_back)
+{
+    uint32_t own = vertices->panes ? vertices->panes[fx_corner(corners, 0)] : 0;
+    return own ? (vertices->cluster->first_vertex + own) * 2 + is_back : 0;
+}
+
 void fx_bin_triangle(fx_binner *binner, const fx_cluster_vertices *vertices,
                      const fx_screen_vertex *const screen[3], uint32_t corners, const fx_cut *cut)
 {
@@ -81,7 +88,8 @@ void fx_bin_triangle(fx_binner *binner, const fx_cluster_vertices *vertices,
                 fx_corners(fx_corner(corners, 0), fx_corner(corners, 2), fx_corner(corners, 1));
     }
     const int32_t x[3] = {a->x, b->x, c->x}, y[3] = {a->y, b->y, c->y};
-    fx_rect pixels = fx_triangle_pixels(x, y, binner->view->scissor);
+    const fx_rect *scissor = &binner->view->scissor;
+    fx_rect pixels = fx_triangle_pixels(x, y, *scissor);
     if (pixels.left >= pixels.right || pixels.top >= pixels.bottom)
         return;
     fx_triangle *t = fx_arena_push(binner->arena, sizeof *t);
@@ -93,9 +101,16 @@ void fx_bin_triangle(fx_binner *binner, const fx_cluster_vertices *vertices,
         .y = {y[0], y[1], y[2]},
         .depth = {a->depth, b->depth, c->depth},
         .corners = corners | (is_back ? FX_SEEN_FROM_BEHIND : 0),
+        .nearest = fx_max(a->depth, fx_max(b->depth, c->depth)),
+        .farthest = fx_min(a->depth, fx_min(b->depth, c->depth)),
+        .first = {(int16_t)(pixels.left & (pixels.left == scissor->left ? ~7 : ~0)),
+                  (int16_t)(pixels.top & (pixels.top == scissor->top ? ~7 : ~0))},
+        .last = {(int16_t)((pixels.right - 1) | (pixels.right == scissor->right ? 7 : 0)),
+                 (int16_t)((pixels.bottom - 1) | (pixels.bottom == scissor->bottom ? 7 : 0))},
+        .pane = cut ? 0 : pane_of(vertices, corners, is_back),
         .cut = cut ? keep_cut(binner->arena, cut, is_turned) : NULL,
     };
-    set_depth_plane(t, fx_abs64(area));
+    fx_set_depth_plane(t, fx_abs64(area));
 
     int left = pixels.left >> FX_TILE_BITS, top = pixels.top >> FX_TILE_BITS;
     bool is_one_strip =

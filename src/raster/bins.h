@@ -29,9 +29,18 @@ typedef struct fx_triangle {
     fx_item item;
     int32_t x[3], y[3], depth[3]; /* counter-clockwise, as the picture is seen */
     uint32_t corners;
+    int32_t nearest, farthest;
+    int16_t first[2],
+        last[2];   /* x and y of the pixels that it may cover, in the scissor's blocks */
+    uint32_t pane; /* 0, or the same for all of a draw's triangles that may be drawn as one */
     int64_t depth_q16, depth_dx_q16, depth_dy_q16; /* at pixel (0, 0), wrapping; and per pixel */
     const fx_cut *cut;                             /* NULL if it is whole */
 } fx_triangle;
+
+FX_INLINE bool fx_share_pane(const fx_triangle *a, const fx_triangle *b)
+{
+    return a->pane == b->pane && a->item.draw == b->item.draw;
+}
 
 /* The weights of a small triangle's corners 1 and 2 are the two Q14 halves of
  * weights + ((weights_dx * x + weights_dy * y) << (weights & 15)), wrapping. */
@@ -84,6 +93,7 @@ typedef struct fx_cluster_vertices {
     const fx_cluster *cluster;
     fx_clock clock; /* times the posing of animated meshes, if it is set */
     uint64_t deform_nanoseconds;
+    const uint16_t *panes;   /* the cluster's, or NULL if the draw has bent them */
     bool are_within_scissor; /* and none needs clipping */
 } fx_cluster_vertices;
 
@@ -93,6 +103,9 @@ void fx_bin_primitive(fx_binner *binner, const fx_cluster_vertices *vertices, ui
 /* Does the same for a triangle that needs no clipping. `cut` is copied, and may be NULL. */
 void fx_bin_triangle(fx_binner *binner, const fx_cluster_vertices *vertices,
                      const fx_screen_vertex *const screen[3], uint32_t corners, const fx_cut *cut);
+
+/* Fills in the plane of depth from the corners. `area` is twice the triangle's, and above 0. */
+void fx_set_depth_plane(fx_triangle *triangle, int64_t area);
 
 /* Adds an item to every tile that a rectangle of pixels touches. */
 void fx_bin_in_rect(fx_binner *binner, const fx_item *item, fx_rect pixels);
@@ -126,7 +139,7 @@ FX_INLINE fx_edge_function fx_edge_at(const int32_t x[3], const int32_t y[3], in
  * by dx and dy from one pixel to the next. */
 FX_INLINE int64_t fx_edge_test(fx_edge_function edge)
 {
-    bool is_top_or_left = edge.dx > 0 || (edge.dx == 0 && edge.dy > 0);
+    bool is_top_or_left = 2 * edge.dx + (edge.dy > 0) > 0;
     return (edge.value - !is_top_or_left) >> FX_SUBPIXEL_BITS;
 }
 

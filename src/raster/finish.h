@@ -11,6 +11,9 @@
 /* A filtered channel is its signed byte times 128. Adding this gives 0 to FX_TEXEL_ONE. */
 #define FX_TEXEL_BIAS 16384
 #define FX_TEXEL_ONE 32640
+/* A normal map's zero lies between two bytes. Without this on x and y, all would lean by 0.2
+ * degree. */
+#define FX_NORMAL_BIAS 64
 
 /* Shaded colour is the square root of linear light, with this for 1, so that 8 fits 15 bits. */
 #define FX_WHITE 4080

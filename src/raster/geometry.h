@@ -47,7 +47,8 @@ typedef struct fx_cluster {
     uint32_t first_triangle;
     int32_t vertex_count, triangle_count;
     int32_t centre[3], extent[3]; /* a box round it at rest */
-    bool has_long_uvs; /* some triangle spans two repeats of a texture, too many for a speck */
+    bool has_long_uvs;   /* some triangle spans two repeats of a texture, too many for a speck */
+    bool has_wide_panes; /* most of it is in panes of many triangles */
 } fx_cluster;
 
 /* One morph target's offsets for one cluster: rows of the padded vertex count. Three rows of
@@ -67,6 +68,11 @@ typedef struct fx_geometry {
     const int16_t (*colors_q14)[4];
     const int32_t (*uvs[FX_MAX_UV_SETS])[2];
     int uv_bits[FX_MAX_UV_SETS]; /* of fraction */
+
+    /* A pane is a flat, connected part of a cluster, on which every attribute is linear: a wall, a
+     * crate's side, a leaf. One set-up serves all its triangles. For each vertex this holds 0, or
+     * its pane's number within the cluster, from 1. NULL: there is none. */
+    const uint16_t *panes;
 
     const fx_influence *influences;
     const uint32_t *first_influence; /* for each group of vertices, and one more; NULL: no skin */

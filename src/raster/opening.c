@@ -7,6 +7,7 @@ void fx_bin_openings(fx_binner *binner, fx_cluster_vertices *scratch)
         const fx_cluster numbered = {.first_vertex = (uint32_t)i};
         scratch->draw = &opening->draw;
         scratch->cluster = &numbered;
+        scratch->panes = NULL;
         for (int t = 0; t < opening->triangle_count; t++) {
             const fx_screen_vertex *v = opening->triangles[t];
             fx_bin_triangle(binner, scratch, (const fx_screen_vertex *[]){v, v + 1, v + 2}, 0,

@@ -19,6 +19,10 @@ typedef struct fx_patch {
     uint32_t block;
 } fx_patch;
 
+typedef struct fx_triangle_list {
+    const fx_triangle **first, **end;
+} fx_triangle_list;
+
 /* At most one patch a pixel is visible, so dropping the hidden ones always makes room. */
 #define FX_PATCH_ROOM (2 * FX_SLOTS)
 
@@ -41,6 +45,7 @@ typedef struct fx_tile {
     _Alignas(64) uint32_t depth[FX_SLOTS];
     uint16_t color[3][FX_SLOTS + FX_MAX_LANES]; /* the root of linear light; FX_WHITE is 1 */
     uint32_t farthest[FX_BLOCKS];               /* no depth in the block is less */
+    uint32_t nearest[FX_BLOCKS];                /* nor more, while triangles are being tested */
     uint64_t covered[FX_BLOCKS];                /* by visible patches */
     uint64_t submerged[FX_BLOCKS], surfaced[FX_BLOCKS]; /* in water; and showing its surface */
     fx_batch batch;
@@ -67,6 +72,14 @@ typedef struct fx_tile {
     uint64_t last_time, nanoseconds[FX_STAGE_COUNT];
 } fx_tile;
 
+/* `all` is the view's `bins` or its `casters`. */
+FX_INLINE const fx_bin *fx_bin_of(const fx_tile *tile, const fx_bin *all, int thread)
+{
+    int index =
+        (tile->top >> FX_TILE_BITS) * tile->bins->tiles_across + (tile->left >> FX_TILE_BITS);
+    return &all[(size_t)thread * (size_t)tile->bins->tile_count + (size_t)index];
+}
+
 FX_INLINE int fx_block_x(const fx_tile *tile, uint32_t block)
 {
     return tile->left + (int)(block & 7) * 8;
@@ -75,6 +88,16 @@ FX_INLINE int fx_block_x(const fx_tile *tile, uint32_t block)
 FX_INLINE int fx_block_y(const fx_tile *tile, uint32_t block)
 {
     return tile->top + (int)(block & 56);
+}
+
+/* In pixels from the tile's corner. There is at least one block. */
+FX_INLINE fx_rect fx_rect_round_blocks(uint64_t blocks)
+{
+    uint32_t columns = (uint32_t)(blocks | blocks >> 32);
+    columns |= columns >> 16;
+    columns = (columns | columns >> 8) & 255;
+    return (fx_rect){8 * fx_lowest_bit(columns), fx_lowest_bit(blocks) & 56,
+                     8 * fx_bit_length(columns), (fx_bit_length64(blocks) + 7) & -8};
 }
 
 /* A triangle's depth at any pixel. Outside the triangle it may have wrapped. */

@@ -131,10 +131,15 @@ static void add_uvs(fx_geometry *geometry, int set, const fx_uv_mapping *mapping
     geometry->uv_bits[set] = bits;
 }
 
+static bool is_rigid(const fx_primitive *primitive)
+{
+    return primitive->topology == FX_TRIANGLES && !primitive->influences &&
+           !primitive->target_count && !primitive->frames;
+}
+
 static bool is_flat(const fx_primitive *primitive, const fx_box *bounds)
 {
-    if (primitive->topology != FX_TRIANGLES || primitive->influences || primitive->target_count ||
-        primitive->frames)
+    if (!is_rigid(primitive))
         return false;
     double normal[3] = {0}, corner[3][3] = {{0}}, size = 0;
     for (int i = 0; i + 2 < primitive->index_count && fx_normalize(normal) == 0; i += 3) {
@@ -189,6 +194,9 @@ static bool build_shape(fx_shape *shape, const fx_primitive *primitive, const fx
         add_colors(geometry, primitive, &clustering, arena);
     for (int set = 0; set < surface->mapping_count; set++)
         add_uvs(geometry, set, &surface->mappings[set], primitive, &clustering, arena);
+    if (arena->failed ||
+        (is_rigid(primitive) && !fx_shape_add_panes(shape, &clustering, is_blended, arena)))
+        return false;
     return fx_shape_add_shadow(shape, primitive, surface, &clustering, arena, scratch) &&
            fx_shape_add_morphs(shape, primitive, &clustering, arena) &&
            fx_shape_add_skin(shape, primitive, &clustering, arena, scratch) && !arena->failed;

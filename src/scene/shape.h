@@ -45,6 +45,10 @@ bool fx_shape_add_morphs(fx_shape *shape, const fx_primitive *primitive,
 bool fx_shape_add_frames(fx_shape *shape, const fx_primitive *primitive,
                          const fx_clustering *clustering, fx_arena *arena);
 
+/* Likewise the panes of a rigid mesh of triangles, once it has all its attributes. */
+bool fx_shape_add_panes(fx_shape *shape, const fx_clustering *clustering, bool is_blended,
+                        fx_arena *arena);
+
 /* Likewise its adjacency or its outline, in casting.c. */
 bool fx_shape_add_shadow(fx_shape *shape, const fx_primitive *primitive, const fx_surface *surface,
                          const fx_clustering *clustering, fx_arena *arena, fx_arena *scratch);

@@ -88,11 +88,11 @@ static void fit_normals(texel_run *run, float scale)
         if (scale == 1 && square_length(run->words[i]) < LONGEST_NORMAL * LONGEST_NORMAL)
             continue;
         uint8_t *bytes = run->bytes[i];
-        double normal[3] = {(bytes[0] - 128) * (double)scale, (bytes[1] - 128) * (double)scale,
-                            bytes[2] - 128};
+        double normal[3] = {(bytes[0] - 127.5) * scale, (bytes[1] - 127.5) * scale, bytes[2] - 128};
         fx_normalize(normal);
         for (int k = 0; k < 3; k++)
-            bytes[k] = (uint8_t)(fx_round_within(normal[k] * 127, -127, 127) + 128);
+            bytes[k] =
+                (uint8_t)(fx_round_within(normal[k] * 127 - (k < 2 ? 0.5 : 0), -127, 127) + 128);
     }
 }
 

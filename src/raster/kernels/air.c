@@ -183,14 +183,13 @@ void fx_veil_block(const fx_tile *tile, uint32_t block, const uint32_t depths[64
 void fx_find_triangle_depths(const fx_tile *tile, const fx_triangle *triangle, uint32_t block,
                              uint32_t depths[64])
 {
-    fx_scan scan = {0};
+    fx_depth_scan scan;
     fx_begin_depth_scan(&scan, tile, triangle);
-    fx_block_scan s = fx_begin_block(&scan, block, false);
+    const uint32_t first = fx_depth_at_block(&scan, block);
     FX_UNROLL
-    FX_EACH_V32(i, 64) {
-        v32_store(depths + i, v32_clamp_within(fx_block_depth(&scan, &s), 0, FX_NEAREST_DEPTH));
-        fx_step_block(&scan, &s, i, false);
-    }
+    FX_EACH_V32(i, 64)
+        v32_store(depths + i,
+                  v32_clamp_within(v32_load(scan.rise + i) + first, 0, FX_NEAREST_DEPTH));
 }
 
 void fx_veil_batch(fx_tile *tile)

@@ -70,6 +70,9 @@ void FX_KERNEL(bin_cluster)(fx_binner *binner, fx_cluster_vertices *vertices)
     fx_project_vertices(binner->view, vertices);
     if (draw->plane_count)
         fx_mark_behind_planes(vertices);
+    bool keeps_panes = draw->geometry->panes && !is_deformed && !draw->swell && !draw->water &&
+                       !draw->keeps_triangles && !binner->view->flaws;
+    vertices->panes = keeps_panes ? draw->geometry->panes + vertices->cluster->first_vertex : NULL;
     size_t bytes_before = binner->arena->bytes;
     fx_probe *probe = binner->view->probe;
     if (!FX_RARELY(probe) || !probe->projected(probe, binner, vertices))

@@ -16,6 +16,10 @@ typedef struct triangle_list {
  */
 #define SPECK_DEPTH_SHIFT 4
 
+/* A triangle in a wide pane has no set-up of its own, so only a very small one is better as specks.
+ */
+#define PANE_SPECK_WINDOW 4
+
 FX_INLINE v32 turned_over(v32 corners)
 {
     const uint32_t second = FX_CORNER_MASK << FX_CORNER_BITS;
@@ -60,6 +64,8 @@ FX_INLINE void sort_triangles(const fx_binner *binner, const fx_cluster_vertices
                                           !vertices->cluster->has_long_uvs && !draw->keeps_triangles
                                       ? ~0u
                                       : 0;
+    const uint32_t window =
+        vertices->panes && vertices->cluster->has_wide_panes ? PANE_SPECK_WINDOW : FX_SPECK_WINDOW;
     ptrdiff_t counts[SIZE_COUNT + 1] = {0};
     FX_EACH_V32(i, count) {
         fx_triangle_lanes t = fx_gather_triangles(screen, rows, i);
@@ -71,7 +77,7 @@ FX_INLINE void sort_triangles(const fx_binner *binner, const fx_cluster_vertices
         v32 is_hidden =
             is_simple ? area - 1 : (is_back & ~keeps_backs) | v32_equal(area, v32_splat(0));
         v32 is_dropped = (width - 1) | (height - 1) | (is_hidden & (size - (WIDEST_IN_LANES + 1)));
-        v32 is_large = (FX_SPECK_WINDOW - size) |
+        v32 is_large = (window - size) |
                        (v32_shr_s(t.depth[0], SPECK_DEPTH_SHIFT) -
                         (v32_abs(t.depth[1] - t.depth[0]) | v32_abs(t.depth[2] - t.depth[0])));
         if (!is_simple) {

@@ -89,7 +89,8 @@ static void find_normals(fx_tile *tile)
     const fx_stages *stages = batch->draw->stages;
     if (stages->is_triplanar) /* its normal map has become a tilt */
         for (int k = 0; k < 3; k++)
-            v16_fill(batch->channel[FX_CHANNEL_NORMAL + k], k == 2 ? 16256 : 0, batch->count);
+            v16_fill(batch->channel[FX_CHANNEL_NORMAL + k], k == 2 ? 16256 : -FX_NORMAL_BIAS,
+                     batch->count);
     if (stages->detail_q14)
         fx_add_detail(tile);
     fx_find_normals(batch);

@@ -12,14 +12,16 @@
 /* How far below its top a parabola is: ((knot - x) * steepness)^2 / 2^16, or 0 past the knot. */
 FX_INLINE v16 v16_below_top(v16 x, int knot, int steepness)
 {
-    v16 left = v16_mul(v16_sub_sat_u(v16_splat(knot), x), v16_splat(steepness));
+    v16 left = v16_mul(v16_sub_sat_u(v16_splat(knot), x),
+                       steepness == 2 ? v16_splat(2) : v16_hidden_splat(steepness));
     return v16_mulhi_u(left, left);
 }
 
 #define FX_PARABOLA_TOP(knot, steepness) ((knot) * (steepness) * (knot) * (steepness) >> 16)
 
-/* For x in [0, 1): within 0.6 of an 8-bit level from level 4 up, and within 1.1 below that. */
-FX_INLINE v16 v16_encode(v16 x_q16)
+/* For up to three x in [0, 1), in Q16: within 0.6 of an 8-bit level from level 4 up, and within 1.1
+ * below that. */
+FX_INLINE void v16_encode_all(v16 *x, int count)
 {
     enum {
         WIDE_KNOT = 24628,
@@ -27,13 +29,29 @@ FX_INLINE v16 v16_encode(v16 x_q16)
         TOPS = FX_PARABOLA_TOP(27, 251) + FX_PARABOLA_TOP(372, 24) + FX_PARABOLA_TOP(1969, 6) +
                FX_PARABOLA_TOP(7770, 2) + ((WIDE_KNOT * WIDE_WEIGHT >> 16) * WIDE_KNOT >> 16),
     };
-    v16 wide = v16_sub_sat_u(v16_splat(WIDE_KNOT), x_q16);
-    v16 sum = v16_splat(TOPS) - v16_mulhi_u(v16_mulhi_u(wide, v16_splat(WIDE_WEIGHT)), wide);
-    sum += v16_mulhi_u(x_q16, v16_splat(42010) - v16_mulhi_u(x_q16, v16_splat(10415)));
-    sum -= v16_below_top(x_q16, 7770, 2) + v16_below_top(x_q16, 1969, 6);
-    if (v16_any(v16_equal(v16_sub_sat_u(x_q16, v16_splat(372)), v16_splat(0))))
-        sum -= v16_below_top(x_q16, 372, 24) + v16_below_top(x_q16, 27, 251);
-    return v16_mulhi_u(sum, v16_splat(FX_WHITE * 65536 / 44700 + 1));
+    v16 sums[3], darkest = x[0];
+    FX_UNROLL
+    for (int c = 0; c < count; c++) {
+        v16 wide = v16_sub_sat_u(v16_splat(WIDE_KNOT), x[c]);
+        sums[c] = v16_splat(TOPS) - v16_mulhi_u(v16_mulhi_u(wide, v16_splat(WIDE_WEIGHT)), wide);
+        sums[c] += v16_mulhi_u(x[c], v16_splat(42010) - v16_mulhi_u(x[c], v16_splat(10415)));
+        sums[c] -= v16_below_top(x[c], 7770, 2) + v16_below_top(x[c], 1969, 6);
+        darkest = c ? v16_min_u(darkest, x[c]) : darkest;
+    }
+    if (v16_any(v16_equal(v16_sub_sat_u(darkest, v16_splat(372)), v16_splat(0)))) {
+        FX_UNROLL
+        for (int c = 0; c < count; c++)
+            sums[c] -= v16_below_top(x[c], 372, 24) + v16_below_top(x[c], 27, 251);
+    }
+    FX_UNROLL
+    for (int c = 0; c < count; c++)
+        x[c] = v16_mulhi_u(sums[c], v16_splat(FX_WHITE * 65536 / 44700 + 1));
+}
+
+FX_INLINE v16 v16_encode(v16 x_q16)
+{
+    v16_encode_all(&x_q16, 1);
+    return x_q16;
 }
 
 /* What to add to FX_WHITE for light of 1 + x, with x in [0, 15]: within 2% of the total. */

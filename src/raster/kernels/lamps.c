@@ -106,27 +106,51 @@ static window make_window(int64_t range, int64_t unit_length)
                     (uint16_t)(factor_q16 >> shift), shift};
 }
 
-static void aim_at_point(fx_batch *batch, const nearby_lamp *nearby)
+/* The vectors to a lamp, scaled to be shorter than 1. */
+typedef struct aim {
+    v16 lamp[3], scale;
+    int peak; /* the strength where they are as short as they may be */
+} aim;
+
+FX_INLINE aim make_aim(const fx_batch *batch, const nearby_lamp *nearby, int64_t unit_length,
+                       int64_t shortest)
 {
-    /* The vectors are scaled to lie between 1/2 and 1 in length, if that can be. */
-    int64_t unit_length = fx_max64(nearby->farthest + nearby->farthest / 64, nearby->nearest * 2);
-    unit_length = fx_max64(unit_length, 32770);
     int64_t per_unit_q46 = fx_power2(46) / unit_length;
-    const v16 scale = v16_splat((int)(per_unit_q46 >> 16));
-    v16 lamp[3];
+    aim a = {.scale = v16_splat((int)(per_unit_q46 >> 16)),
+             .peak = strength_of(batch, irradiance_q16(nearby->unit_distance, shortest))};
     for (int k = 0; k < 3; k++)
-        lamp[k] = v16_splat((int)(nearby->position[k] * per_unit_q46 >> 31));
-    const v16 at_half =
-        v16_splat(strength_of(batch, irradiance_q16(nearby->unit_distance, unit_length / 2)));
+        a.lamp[k] = v16_splat((int)(nearby->position[k] * per_unit_q46 >> 31));
+    return a;
+}
+
+FX_INLINE void find_toward(const fx_batch *batch, const aim *a, int i, v16 toward[3])
+{
+    FX_UNROLL
+    for (int k = 0; k < 3; k++)
+        toward[k] = a->lamp[k] - v16_mul_q15(v16_load(batch->place[k] + i), a->scale);
+}
+
+FX_INLINE void store_aim(fx_batch *batch, int i, const v16 toward[3], v16 strength)
+{
+    v16_store(batch->strength + i, strength);
+    FX_UNROLL
+    for (int k = 0; k < 3; k++)
+        v16_store(batch->toward[k] + i, toward[k]);
+}
+
+/* For vectors of any length, and a range that may end among them. */
+static void aim_from_near(fx_batch *batch, const nearby_lamp *nearby, int64_t unit_length)
+{
+    const aim a = make_aim(batch, nearby, unit_length, unit_length / 2);
+    const v16 peak = v16_splat(a.peak);
     const window w = make_window(nearby->range, unit_length);
+    const v16 window_gain = v16_hidden_splat(1 << w.shift);
     const int count = batch->count;
     FX_EACH_V16(i, count) {
         v16 toward[3], gain = v16_splat(1);
-        FX_UNROLL
-        for (int k = 0; k < 3; k++)
-            toward[k] = lamp[k] - v16_mul_q15(v16_load(batch->place[k] + i), scale);
+        find_toward(batch, &a, i, toward);
         v16 squared = v16_length_squared(toward);
-        v16 share = v16_mulhi_u(v16_shl(v16_min_s(squared, v16_splat(w.edge)), w.shift),
+        v16 share = v16_mulhi_u(v16_mul(v16_min_s(squared, v16_splat(w.edge)), window_gain),
                                 v16_splat(w.factor_q16));
         share = v16_add_sat_u(share, share);
         v16 within = ~v16_mulhi_u(share, share);
@@ -136,14 +160,43 @@ static void aim_at_point(fx_batch *batch, const nearby_lamp *nearby)
         v16 inverse = v16_inverse_root(squared), twice = inverse + inverse;
         v16 falloff = v16_mulhi_u(twice, twice);
         falloff = v16_mulhi_u(v16_add_sat_u(falloff, falloff), within);
-        v16_store(batch->strength + i, FX_RARELY(has_near_lanes)
-                                           ? v16_mulhi_gain(falloff, at_half, gain)
-                                           : v16_mulhi_u(falloff, at_half));
         v16_scale_twice(toward, inverse);
+        store_aim(batch, i, toward,
+                  FX_RARELY(has_near_lanes) ? v16_mulhi_gain(falloff, peak, gain)
+                                            : v16_mulhi_u(falloff, peak));
+    }
+}
+
+/* For vectors of over sqrt(1/2), and a range that is beyond them all. */
+static void aim_from_afar(fx_batch *batch, const nearby_lamp *nearby, int64_t unit_length)
+{
+    const aim a = make_aim(batch, nearby, unit_length, nearby->nearest);
+    const int64_t share_q16 = fx_shl64(unit_length, 16) / nearby->range;
+    const int64_t squared_q16 = share_q16 * share_q16 >> 16;
+    const v16 peak = v16_splat(a.peak),
+              dimming = v16_splat((int)(a.peak * squared_q16 * squared_q16 >> 32));
+    const int count = batch->count;
+    FX_EACH_V16(i, count) {
+        v16 toward[3];
+        find_toward(batch, &a, i, toward);
+        v16 squared = v16_dot3(toward, toward), inverse = v16_inverse_root_of_long(squared);
+        v16 within = peak - v16_mulhi_u(v16_mulhi_u(squared + squared, squared + squared), dimming);
         FX_UNROLL
         for (int k = 0; k < 3; k++)
-            v16_store(batch->toward[k] + i, toward[k]);
+            toward[k] = v16_mul_q15(toward[k], inverse);
+        store_aim(batch, i, toward,
+                  v16_mulhi_u(v16_mulhi_u(inverse + inverse, inverse + inverse), within));
     }
+}
+
+static void aim_at_point(fx_batch *batch, const nearby_lamp *nearby)
+{
+    const int64_t least_unit = fx_max64(nearby->farthest + nearby->farthest / 64, 32770);
+    const int64_t far_unit = nearby->nearest * FX_UNIT_Q15 >> 14;
+    if (least_unit <= far_unit && far_unit < nearby->range)
+        aim_from_afar(batch, nearby, far_unit);
+    else /* with lengths between 1/2 and 1, if that can be */
+        aim_from_near(batch, nearby, fx_max64(least_unit, nearby->nearest * 2));
 }
 
 /* A sun that is partly shadowed needs the rows too. */
@@ -227,7 +280,7 @@ FX_INLINE void add_lamp(fx_batch *batch, const fx_lamp *lamp, bool is_sun, bool 
         v16 strength = is_sun ? sun_strength : v16_load(batch->strength + i);
         v16 facing_q14 = v16_max_s(v16_dot3(normal, toward), v16_splat(0));
         v16 amount = v16_mulhi_u(v16_add_sat_s(facing_q14, facing_q14), strength);
-        v16 is_lit = v16_less_s(v16_splat(0), amount);
+        v16 is_lit = v16_less_s(v16_splat(0), v16_min_u(facing_q14, strength));
         if (!v16_any(is_lit))
             continue;
         /* Rounding to odd leaves no bias, which hundreds of lamps would add up. */

@@ -17,6 +17,13 @@ FX_INLINE void fx_prefetch_bytes(const void *first, size_t count)
         __builtin_prefetch((const void *)((uintptr_t)first + i)); /* NOLINT: it may pass the end */
 }
 
+/* A factor that the compiler must not turn into shifts and sums, which would take longer. */
+FX_INLINE v16 v16_hidden_splat(int value)
+{
+    FX_OPAQUE_TO_COMPILER(value);
+    return v16_splat(value);
+}
+
 FX_INLINE v32 v32_counting_from(int first)
 {
     return v32_load(fx_counting_words + first);
@@ -107,6 +114,14 @@ FX_INLINE v16 v16_inverse_root(v16 x)
     v16 twice = guess + guess;
     v16 error = v16_splat(16398) - v16_mulhi_u(v16_mulhi_u(x + x, twice) * 2, twice);
     return guess + v16_mul_q15(guess, error);
+}
+
+/* sqrt(1/2) / sqrt(x), within 0.05%, for x between 1/2 and 1 and at neither. */
+FX_INLINE v16 v16_inverse_root_of_long(v16 x)
+{
+    v16 gap = v16_mul(x, v16_hidden_splat(-4)); /* twice 1 - x, in Q16 */
+    v16 sum = v16_splat(699) + v16_mulhi_u(gap, v16_splat(2771));
+    return v16_splat(23160) + v16_mulhi_u(gap, v16_splat(6124) + v16_mulhi_u(gap, sum));
 }
 
 /* The lanes of a vector that are too short for v16_inverse_root, given its squared length. */

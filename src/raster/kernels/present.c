@@ -32,35 +32,41 @@ static void spare_background(fx_tile *tile)
                   v16_load(tile->color[0] + i) | (v16_load(is_bare + i) & FX_TONE_SPARED));
 }
 
+FX_INLINE void store_block(const fx_tile *tile, size_t block, fx_tone_mode mode,
+                           uint32_t *first_row, ptrdiff_t pitch)
+{
+    enum { PIECE = V16_LANES < 4 ? V16_LANES : 4 }; /* as the pixels lie in registers */
+    _Pragma("GCC unroll 4") FX_EACH_V16(i, 64)
+    {
+        v16 color[3];
+        FX_UNROLL
+        for (int c = 0; c < 3; c++)
+            color[c] = v16_load(tile->color[c] + block * 64 + i);
+        v16 is_spared = v16_take_spared(color, mode);
+        v16_tone_map(color, mode, is_spared);
+        uint32_t pixels[V16_LANES];
+        v16_store_pixels(pixels, color, v16_load(tile->film->block_dither + i % 32));
+        FX_UNROLL
+        for (int x = 0; x < V16_LANES; x += PIECE)
+            memcpy(first_row + (i + x) / 8 * pitch + (i + x) % 8, pixels + x,
+                   PIECE * sizeof *pixels);
+    }
+}
+
+/* A tile that the picture's edge cuts through a block goes by way of `spare`. */
 FX_INLINE void store_in_target(const fx_tile *tile, fx_tone_mode mode)
 {
     const fx_target *target = tile->target;
-    const uint16_t *dither = tile->film->block_dither;
-    const ptrdiff_t pitch = target->pitch;
-    const int width = fx_min(target->width - tile->left, FX_TILE);
-    const int height = fx_min(target->height - tile->top, FX_TILE);
-    for (int top = 0; top < height; top += 8) {
-        _Alignas(64) uint32_t pixels[8 * 64];
-        for (int block = 0; block < (width + 7) / 8 * 64; block += 64) {
-            FX_EACH_V16(i, 64) {
-                v16 color[3];
-                FX_UNROLL
-                for (int c = 0; c < 3; c++)
-                    color[c] = v16_load(tile->color[c] + (ptrdiff_t)top * 64 + block + i);
-                v16 is_spared = v16_take_spared(color, mode);
-                v16_tone_map(color, mode, is_spared);
-                v16_store_pixels(pixels + block + i, color, v16_load(dither + i));
-            }
-        }
-        for (ptrdiff_t y = 0; y < fx_min(height - top, 8); y++) {
-            uint32_t *row = target->pixels + (tile->top + top + y) * pitch + tile->left;
-            ptrdiff_t x = 0;
-            for (; x + 8 <= width; x += 8)
-                memcpy(row + x, pixels + x * 8 + y * 8, 8 * sizeof *row);
-            if (x < width)
-                memcpy(row + x, pixels + x * 8 + y * 8, (size_t)(width - x) * sizeof *row);
-        }
-    }
+    const ptrdiff_t width = fx_min(target->width - tile->left, FX_TILE);
+    const ptrdiff_t height = fx_min(target->height - tile->top, FX_TILE);
+    uint32_t *corner = target->pixels + (ptrdiff_t)tile->top * target->pitch + tile->left;
+    uint32_t spare[FX_SLOTS], *pixels = (width | height) % 8 ? spare : corner;
+    const ptrdiff_t pitch = pixels == spare ? FX_TILE : target->pitch;
+    for (ptrdiff_t y = 0; y < height; y += 8)
+        for (ptrdiff_t x = 0; x < width; x += 8)
+            store_block(tile, (size_t)(y + x / 8), mode, pixels + y * pitch + x, pitch);
+    for (ptrdiff_t y = 0; pixels == spare && y < height; y++)
+        memcpy(corner + y * target->pitch, spare + y * FX_TILE, (size_t)width * sizeof *spare);
 }
 
 /* Whether the tile is all of one colour, as where there is only background. */
@@ -79,10 +85,15 @@ static bool is_blank(const fx_tile *tile, int width, int height)
     return true;
 }
 
+static int film_index(const fx_tile *tile)
+{
+    return tile->top / FX_TILE * tile->film->tiles_across + tile->left / FX_TILE;
+}
+
 static void store_on_film(const fx_tile *tile, bool is_bright)
 {
     const fx_film *film = tile->film;
-    const int index = tile->top / FX_TILE * film->tiles_across + tile->left / FX_TILE;
+    const int index = film_index(tile);
     const int width = fx_min(tile->target->width - tile->left, FX_TILE);
     int height = fx_min(tile->target->height - tile->top, FX_TILE);
     film->contents[index] = is_bright ? FX_TILE_BRIGHT : FX_TILE_DIM;
@@ -132,4 +143,27 @@ void fx_present_tile(fx_tile *tile)
         store_in_target(tile, FX_TONE_CLAMP);
     else
         store_in_target(tile, mode);
+}
+
+bool fx_present_background(const fx_tile *tile)
+{
+    const fx_film *film = tile->film;
+    const fx_target *target = tile->target;
+    const uint32_t background = tile->frame->background;
+    if (tile->pass->image ||
+        (film->tiles && fx_tone_mode_of(tile->frame) == FX_TONE_CURVE_UNLESS_SPARED))
+        return false;
+    if (film->tiles) {
+        const int index = film_index(tile);
+        film->contents[index] = FX_TILE_BLANK;
+        for (int c = 0; c < 3; c++)
+            v16_fill(film->tiles[index].color[c][0], fx_background_color(tile->frame, c), FX_TILE);
+        return true;
+    }
+    const int width = fx_min(target->width - tile->left, FX_TILE);
+    uint32_t row[FX_TILE];
+    v32_fill(row, background | 0xff000000u, FX_TILE);
+    for (ptrdiff_t y = tile->top; y < fx_min(tile->top + FX_TILE, target->height); y++)
+        memcpy(target->pixels + y * target->pitch + tile->left, row, (size_t)width * sizeof *row);
+    return true;
 }

@@ -32,7 +32,7 @@ FX_INLINE void find_weights(const fx_triangle_setup *s, fx_region *r, fx_slope w
     FX_UNROLL
     for (int k = 0; k < 2; k++) {
         change[k] = over(s->plane[0].per[k], d);
-        r->span_bits[k] = fx_bit_length((uint32_t)(r->reach[k] + r->reach[k] / 8) | 1);
+        r->span_bits[k] = fx_bit_length((uint32_t)(r->reach[k] + (r->reach[k] >> 3)) | 1);
         r->depth_change_q15[k] = (int16_t)(change[k] >> (15 - r->span_bits[k]));
     }
     FX_UNROLL
@@ -52,13 +52,14 @@ FX_INLINE void find_weights(const fx_triangle_setup *s, fx_region *r, fx_slope w
 
 FX_INLINE void fill_offsets(fx_batch *batch, const fx_region *r)
 {
-    const int shift[2] = {15 - r->span_bits[0], 15 - r->span_bits[1]};
-    const v16 anchor[2] = {v16_splat(r->anchor[0]), v16_splat(r->anchor[1])};
+    const v16 gain[2] = {v16_hidden_splat(64 >> r->span_bits[0]),
+                         v16_hidden_splat(64 >> r->span_bits[1])};
+    const v16 anchor[2] = {v16_splat(r->anchor[0] * 512), v16_splat(r->anchor[1] * 512)};
     const v16 per[2] = {v16_splat(r->depth_change_q15[0]), v16_splat(r->depth_change_q15[1])};
     FX_EACH_REGION_V16(i, r) {
         v16 slot = v16_load(batch->slot + i);
-        v16 x = v16_shl(v16_slot_x(slot) - anchor[0], shift[0]);
-        v16 y = v16_shl(v16_slot_y(slot) - anchor[1], shift[1]);
+        v16 x = v16_mul(v16_slot_x_q9(slot) - anchor[0], gain[0]);
+        v16 y = v16_mul(v16_slot_y_q9(slot) - anchor[1], gain[1]);
         /* 1 / (1 + e) - 1 is near enough e^2 - e. */
         v16 change = v16_mul_q15(x, per[0]) + v16_mul_q15(y, per[1]);
         v16 stretch = v16_mul_q15(change, change) - change;

@@ -2,9 +2,9 @@
 #include "raster/kernels/region.h"
 
 typedef struct texel_ramp {
-    fx_lane_ramp place; /* from the anchor's texel, with `bits` of fraction */
-    int bits;
-    v16 first, mask, origin;
+    fx_lane_ramp place; /* from the anchor's texel, with at least 6 bits of fraction */
+    v16 per_texel;      /* takes that to Q16 */
+    v16 first, last, origin;
 } texel_ramp;
 
 /* Fails if the region needs the general way of wrapping, or crosses too many texels. */
@@ -15,13 +15,14 @@ FX_INLINE bool make_ramp(texel_ramp *ramp, const fx_region *r, const fx_texture 
         texture->edge[axis] == FX_EDGE_REPEAT ? uv_q32.at & UINT32_MAX : fx_limit64(uv_q32.at, 40);
     int64_t place = across * size - (is_nearest ? 0 : fx_power2(31)), first = place >> 32;
     const fx_slope slope = {place & UINT32_MAX, {uv_q32.per[0] * size, uv_q32.per[1] * size}};
-    ramp->bits = 15 - fx_bit_length64((uint64_t)(fx_slope_over_spans(r, slope) >> 32) + 2);
-    if (FX_RARELY(ramp->bits < 6))
+    const int bits = 15 - fx_bit_length64((uint64_t)(fx_slope_over_spans(r, slope) >> 32) + 2);
+    if (FX_RARELY(bits < 6))
         return false;
-    ramp->place = fx_make_lane_ramp(r, slope, 32 - ramp->bits);
+    ramp->place = fx_make_lane_ramp(r, slope, 32 - bits);
+    ramp->per_texel = v16_hidden_splat(65536 >> bits);
     ramp->first = v16_splat((int)first);
     ramp->origin = v16_splat((int)origin);
-    ramp->mask = v16_splat(texture->wraps_by_mask ? (int)size - 1 : 0xffff);
+    ramp->last = v16_splat((int)size - 1);
     if (texture->wraps_by_mask)
         return true;
     /* Perspective adds up to a ninth. */
@@ -29,6 +30,25 @@ FX_INLINE bool make_ramp(texel_ramp *ramp, const fx_region *r, const fx_texture 
                     (fx_abs64(slope.per[1]) >> 29) * (r->reach[1] + 1);
     reach = reach / 7 + 2;
     return first >= reach && first + reach < size;
+}
+
+/* Uncovered lanes of a spread patch may lie anywhere, but must stay in the level. */
+FX_INLINE void step_through_texels(const fx_batch *batch, fx_taps *taps, const fx_region *r,
+                                   const texel_ramp ramps[2], bool wraps, bool has_fractions)
+{
+    FX_EACH_REGION_V16(i, r) {
+        v16 texel[2];
+        FX_UNROLL
+        for (int k = 0; k < 2; k++) {
+            const texel_ramp *ramp = &ramps[k];
+            v16 place = fx_lane_ramp_at(&ramp->place, batch, i);
+            v16 whole = v16_mulhi_s(place, ramp->per_texel) + ramp->first;
+            texel[k] = (wraps ? whole & ramp->last : v16_min_u(whole, ramp->last)) + ramp->origin;
+            if (has_fractions)
+                v16_store(taps->fraction_q16[k] + i, v16_mul(place, ramp->per_texel));
+        }
+        v16_store_pairs(taps->texel + i, texel[0], texel[1]);
+    }
 }
 
 FX_INLINE bool fill_level(fx_batch *batch, fx_taps *taps, const fx_region *r,
@@ -39,21 +59,12 @@ FX_INLINE bool fill_level(fx_batch *batch, fx_taps *taps, const fx_region *r,
     if (!make_ramp(&ramps[0], r, texture, 0, level->width, level->x, uv_q32[0], is_nearest) ||
         !make_ramp(&ramps[1], r, texture, 1, level->height, level->y, uv_q32[1], is_nearest))
         return false;
-    const v16 last[2] = {v16_splat((int)level->width - 1), v16_splat((int)level->height - 1)};
-    FX_EACH_REGION_V16(i, r) {
-        v16 texel[2];
-        FX_UNROLL
-        for (int k = 0; k < 2; k++) {
-            const texel_ramp *ramp = &ramps[k];
-            v16 place = fx_lane_ramp_at(&ramp->place, batch, i);
-            /* Uncovered lanes of a spread patch may lie anywhere, but must stay in the level. */
-            v16 whole =
-                v16_min_u((v16_shr_s(place, ramp->bits) + ramp->first) & ramp->mask, last[k]);
-            texel[k] = whole + ramp->origin;
-            v16_store(taps->fraction_q16[k] + i, v16_shl(place, 16 - ramp->bits));
-        }
-        v16_store_pairs(taps->texel + i, texel[0], texel[1]);
-    }
+    if (!texture->wraps_by_mask)
+        step_through_texels(batch, taps, r, ramps, false, true);
+    else if (is_nearest)
+        step_through_texels(batch, taps, r, ramps, true, false);
+    else
+        step_through_texels(batch, taps, r, ramps, true, true);
     return true;
 }
 

@@ -5,40 +5,60 @@ typedef struct cutter {
     fx_tile *tile;
     fx_triangle_setup setup;
     uint64_t blocks, masks[FX_BLOCKS];
-    int32_t nearest, farthest;
-    int64_t depth_slope[2];
 } cutter;
+
+/* Lists the slots of a block's pixels side by side, and returns the end. */
+FX_INLINE uint16_t *pack_slots(uint16_t *slots, int first_slot, uint64_t mask)
+{
+    if (V16_LANES < 8 || __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__) {
+        while (mask)
+            *slots++ = (uint16_t)(first_slot + fx_take_lowest_bit(&mask));
+        return slots;
+    }
+    v16 first_in_row = v16_splat(first_slot);
+    FX_UNROLL
+    for (int row = 0; row < 8; row++, mask >>= 8) {
+        v16_store(slots, v16_load_u8((const uint8_t *)&fx_bit_places[mask & 255]) | first_in_row);
+        slots += fx_bit_counts[mask & 255];
+        first_in_row += v16_splat(8);
+    }
+    return slots;
+}
 
 /* Lists the pixels of some blocks until the batch is full, and returns the blocks that are left.
  * Packing costs a scattered store for each pixel, and spreading wastes the uncovered lanes. */
-static uint64_t list_blocks(fx_batch *batch, const cutter *c, uint64_t blocks, uint64_t within)
+FX_INLINE uint64_t list_blocks(fx_batch *batch, const cutter *c, uint64_t blocks, uint64_t within)
 {
-    const int least_spread = batch->least_spread_eighths, last = batch->capacity - 64;
-    _Alignas(16) uint8_t packed[64 + 8] = {0};
-    int at = batch->count;
+    const ptrdiff_t least_spread = batch->least_spread_eighths, last = batch->capacity - 64;
+    ptrdiff_t at = batch->count;
+    fx_span *span = batch->spans + batch->span_count;
+    bool follows_packed = span > batch->spans && !span[-1].mask;
     while (blocks && at <= last) {
-        int block = fx_take_lowest_bit(&blocks);
-        uint64_t mask = c->masks[block] & within;
+        const int block = fx_take_lowest_bit(&blocks);
+        const uint64_t mask = c->masks[block] & within;
         if (!mask)
             continue;
         int first = fx_lowest_bit(mask) & -8, count = ((fx_bit_length64(mask) + 7) & -8) - first;
-        const uint8_t *places = fx_counting_bytes + first;
-
         if (fx_count_bits(mask) * 8 >= count * least_spread) {
-            batch->spans[batch->span_count++] =
-                (fx_span){mask >> first, (uint16_t)at, (uint16_t)count,
-                          (uint16_t)(block * 64 + first), c->setup.triangle};
+            *span++ = (fx_span){mask >> first, (uint16_t)at, (uint16_t)count,
+                                (uint16_t)(block * 64 + first), c->setup.triangle};
+            const v16 first_slot = v16_splat(block * 64);
+            FX_UNROLL
+            FX_EACH_V16(i, V16_LANES > 8 ? 64 : count)
+                v16_store(batch->slot + at + i,
+                          v16_load_u8(fx_counting_bytes + first + i) | first_slot);
+            follows_packed = false;
         } else {
-            count = fx_list_bits(mask, packed);
-            places = packed;
-            fx_add_packed_span(batch, at, count);
+            if (!follows_packed)
+                *span++ = (fx_span){.first = (uint16_t)at};
+            count = (int)(pack_slots(batch->slot + at, block * 64, mask) - (batch->slot + at));
+            span[-1].count += (uint16_t)count;
+            follows_packed = true;
         }
-        FX_UNROLL
-        FX_EACH_V16(i, V16_LANES > 8 ? 64 : count)
-            v16_store(batch->slot + at + i, v16_load_u8(places + i) | v16_splat(block * 64));
         at += count;
     }
-    batch->count = at;
+    batch->count = (int)at;
+    batch->span_count = (int)(span - batch->spans);
     return blocks;
 }
 
@@ -54,19 +74,29 @@ typedef struct area {
     int low[2], high[2];
 } area;
 
-static void add_region(cutter *c, fx_region *region, const area *a)
+FX_INLINE uint64_t blocks_in(const cutter *c, const area *a)
+{
+    return c->blocks & grid_mask((const int[]){a->low[0] >> 3, a->low[1] >> 3},
+                                 (const int[]){a->high[0] >> 3, a->high[1] >> 3});
+}
+
+FX_INLINE uint64_t pixels_in(const area *a)
+{
+    int low[2], high[2];
+    FX_UNROLL
+    for (int k = 0; k < 2; k++) {
+        bool is_narrow = a->low[k] >> 3 == a->high[k] >> 3;
+        low[k] = is_narrow ? a->low[k] & 7 : 0;
+        high[k] = is_narrow ? a->high[k] & 7 : 7;
+    }
+    return grid_mask(low, high);
+}
+
+/* `within` picks the pixels of each block. */
+FX_INLINE void add_region(cutter *c, fx_region *region, uint64_t blocks, uint64_t within)
 {
     fx_tile *tile = c->tile;
     fx_batch *batch = &tile->batch;
-    int low[2], high[2], first_block[2], last_block[2];
-    FX_UNROLL
-    for (int k = 0; k < 2; k++) {
-        first_block[k] = a->low[k] >> 3, last_block[k] = a->high[k] >> 3;
-        low[k] = first_block[k] == last_block[k] ? a->low[k] & 7 : 0;
-        high[k] = first_block[k] == last_block[k] ? a->high[k] & 7 : 7;
-    }
-    const uint64_t within = grid_mask(low, high);
-    uint64_t blocks = c->blocks & grid_mask(first_block, last_block);
     while (blocks) {
         if (batch->count > batch->capacity - 64 ||
             (batch->needs_depth && !fx_batch_reaches(batch, region->depth)))
@@ -81,42 +111,55 @@ static void add_region(cutter *c, fx_region *region, const area *a)
     }
 }
 
-/* Halves an area, along the axis on which depth changes most, until it changes little enough. */
-static void cut(cutter *c, area whole)
+/* Anchors a region in the middle of an area. Returns -1 if depth changes little enough across it,
+ * else the axis on which it changes most. */
+FX_INLINE int try_region(const cutter *c, const area *a, fx_region *region)
 {
     const fx_tile *tile = c->tile;
-    area stack[2 * FX_TILE_BITS + 1];
-    stack[0] = whole;
-    for (int waiting = 1; waiting;) {
-        area a = stack[--waiting];
+    const fx_triangle *t = c->setup.triangle;
+    int64_t change[2];
+    FX_UNROLL
+    for (int k = 0; k < 2; k++) {
+        region->anchor[k] = (a->low[k] + a->high[k] + 1) >> 1;
+        region->reach[k] = region->anchor[k] - a->low[k];
+        change[k] = fx_abs64((k ? t->depth_dy_q16 : t->depth_dx_q16) >> 16) * region->reach[k];
+    }
+    const int32_t depth =
+        fx_depth_at(t, tile->left + region->anchor[0], tile->top + region->anchor[1]);
+    const int32_t usual = fx_clamp(depth, t->farthest, t->nearest);
+    const int32_t allowed = FX_REGION_DEPTH_REACH(fx_depth_span(tile->view, usual));
+    /* If the plane is far from the triangle's depths here, the area holds none of it. */
+    region->depth = fx_clamp(depth, usual - allowed, usual + allowed);
+    /* A thin triangle has far less change in it than the area has. The slopes must still fit. */
+    const bool is_shallow = t->nearest - region->depth <= allowed &&
+                            region->depth - t->farthest <= allowed && region->depth == depth;
+    return change[0] + change[1] <= (is_shallow ? 3 * (int64_t)allowed : allowed)
+               ? -1
+               : change[1] > change[0];
+}
+
+/* Halves an area until each part makes a region. */
+FX_INLINE void cut(cutter *c, area a)
+{
+    area stack[2 * FX_TILE_BITS];
+    uint64_t blocks = c->blocks, within = FX_WHOLE_BLOCK;
+    for (int waiting = 0;;) {
         fx_region region;
-        int64_t change[2];
-        FX_UNROLL
-        for (int k = 0; k < 2; k++) {
-            region.anchor[k] = (a.low[k] + a.high[k] + 1) >> 1;
-            region.reach[k] = region.anchor[k] - a.low[k];
-            change[k] = c->depth_slope[k] * region.reach[k];
+        const int k = blocks ? try_region(c, &a, &region) : -1;
+        if (k < 0) {
+            add_region(c, &region, blocks, within);
+            if (!waiting)
+                return;
+            a = stack[--waiting];
+        } else {
+            const int low = k ? a.low[1] : a.low[0], high = k ? a.high[1] : a.high[0];
+            const int middle = high & -(1 << (fx_bit_length((uint32_t)(low ^ high)) - 1));
+            stack[waiting] = a;
+            stack[waiting++].low[k] = middle;
+            a.high[0] = k ? a.high[0] : middle - 1;
+            a.high[1] = k ? middle - 1 : a.high[1];
         }
-        region.depth = fx_depth_at(c->setup.triangle, tile->left + region.anchor[0],
-                                   tile->top + region.anchor[1]);
-        int32_t usual = fx_clamp(region.depth, c->farthest, c->nearest);
-        int32_t allowed = FX_REGION_DEPTH_REACH(fx_depth_span(tile->view, usual));
-        if (change[0] + change[1] <= allowed) {
-            /* If the plane is far from the triangle's depths here, the area holds none of it. */
-            region.depth = fx_clamp(region.depth, usual - allowed, usual + allowed);
-            add_region(c, &region, &a);
-            continue;
-        }
-        int k = change[1] > change[0];
-        int middle = a.high[k] & -(1 << (fx_bit_length((uint32_t)(a.low[k] ^ a.high[k])) - 1));
-        const int first[2] = {a.low[0] >> 3, a.low[1] >> 3},
-                  last[2] = {a.high[0] >> 3, a.high[1] >> 3};
-        if (!(c->blocks & grid_mask(first, last)))
-            continue;
-        stack[waiting] = stack[waiting + 1] = a;
-        stack[waiting].low[k] = middle;
-        stack[waiting + 1].high[k] = middle - 1;
-        waiting += 2;
+        blocks = blocks_in(c, &a), within = pixels_in(&a);
     }
 }
 
@@ -125,24 +168,19 @@ void fx_add_patches(fx_tile *tile, const fx_patch *patches, int count)
     const fx_triangle *t = patches->triangle;
     cutter c;
     c.tile = tile;
-    c.blocks = 0;
-    uint32_t columns = 0;
+    uint64_t blocks = 0;
     for (const fx_patch *patch = patches; patch < patches + count; patch++) {
         /* The alpha test may have passed a block in several pieces. */
-        uint64_t bit = (uint64_t)1 << patch->block;
-        c.masks[patch->block] = patch->mask | (c.blocks & bit ? c.masks[patch->block] : 0);
-        c.blocks |= bit;
-        columns |= 1u << (patch->block & 7);
+        const uint32_t block = patch->block;
+        c.masks[block] =
+            FX_RARELY(blocks >> block & 1) ? c.masks[block] | patch->mask : patch->mask;
+        blocks |= (uint64_t)1 << block;
     }
-    c.nearest = fx_max3(t->depth), c.farthest = fx_min3(t->depth);
-    c.depth_slope[0] = fx_min64(fx_abs64(t->depth_dx_q16 >> 16), INT32_MAX);
-    c.depth_slope[1] = fx_min64(fx_abs64(t->depth_dy_q16 >> 16), INT32_MAX);
+    c.blocks = blocks;
     fx_set_up_triangle(&c.setup, tile, t);
-    fx_rect blocks = {tile->left + 8 * fx_lowest_bit(columns),
-                      tile->top + (fx_lowest_bit(c.blocks) & 56),
-                      tile->left + 8 * fx_bit_length(columns),
-                      tile->top + ((fx_bit_length64(c.blocks) + 7) & -8)};
-    fx_rect pixels = fx_triangle_pixels(t->x, t->y, blocks);
-    cut(&c, (area){{pixels.left - tile->left, pixels.top - tile->top},
-                   {pixels.right - 1 - tile->left, pixels.bottom - 1 - tile->top}});
+    const fx_rect seen = fx_rect_round_blocks(blocks);
+    cut(&c, (area){{fx_max(t->first[0] - tile->left, seen.left),
+                    fx_max(t->first[1] - tile->top, seen.top)},
+                   {fx_min(t->last[0] - tile->left, seen.right - 1),
+                    fx_min(t->last[1] - tile->top, seen.bottom - 1)}});
 }

@@ -25,34 +25,6 @@ FX_INLINE v32 fx_ramp_step(const fx_ramp *ramp, int place)
     return V32_LANES < 8 && (place + V32_LANES) % 8 ? ramp->across : ramp->down;
 }
 
-typedef struct fx_scan {
-    fx_ramp edge[3], depth;
-    uint32_t edge_at_block[3][FX_BLOCKS];
-    uint64_t depth_at_tile_q16, depth_dx_q16, depth_dy_q16;
-    int depth_bits; /* of fraction in the ramp: none if the plane is steep */
-} fx_scan;
-
-typedef struct fx_block_scan {
-    v32 edge[3], depth, rise;
-} fx_block_scan;
-
-FX_INLINE bool fx_slopes_are_below(const fx_triangle *t, int bits)
-{
-    return fx_abs64(t->depth_dx_q16) + fx_abs64(t->depth_dy_q16) < fx_power2(16 + bits);
-}
-
-FX_INLINE void fx_begin_depth_scan(fx_scan *scan, const fx_tile *tile, const fx_triangle *t)
-{
-    scan->depth_dx_q16 = (uint64_t)t->depth_dx_q16;
-    scan->depth_dy_q16 = (uint64_t)t->depth_dy_q16;
-    scan->depth_at_tile_q16 =
-        (uint64_t)t->depth_q16 +
-        (uint64_t)fx_dot2_wrapping(t->depth_dx_q16, tile->left, t->depth_dy_q16, tile->top);
-    scan->depth_bits = fx_slopes_are_below(t, 23) ? 4 : 0;
-    scan->depth = fx_make_ramp((uint32_t)fx_shr_round64(t->depth_dx_q16, 16 - scan->depth_bits),
-                               (uint32_t)fx_shr_round64(t->depth_dy_q16, 16 - scan->depth_bits));
-}
-
 /* The blocks that a rectangle within the tile touches. */
 FX_INLINE uint64_t fx_blocks_of(const fx_tile *tile, fx_rect pixels)
 {
@@ -70,102 +42,171 @@ FX_INLINE fx_rect fx_tile_pixels(const fx_tile *tile)
                      fx_min(tile->top + FX_TILE, scissor->bottom)};
 }
 
-/* Finds the blocks where the triangle may be nearer than the farthest pixel: those that it covers
- * wholly, and the others. Returns false if there are none. */
-FX_INLINE bool fx_begin_scan(fx_scan *scan, const fx_tile *tile, const fx_triangle *t,
-                             uint64_t *whole, uint64_t *partial)
+/* ---- Blocks */
+
+/* Some blocks, from the start of the first vector that has any. */
+typedef struct fx_block_range {
+    uint64_t blocks;
+    int first, end;
+} fx_block_range;
+
+FX_INLINE fx_block_range fx_range_of(uint64_t blocks)
 {
-    uint64_t bounds = fx_blocks_of(tile, fx_triangle_pixels(t->x, t->y, fx_tile_pixels(tile)));
-    const int first = fx_lowest_bit(bounds) & -(V32_LANES > 8 ? V32_LANES : 8),
-              top = tile->top + first;
-    const uint32_t nearest = (uint32_t)fx_max3(t->depth) + 8;
-    const int end = fx_bit_length64(bounds);
-    uint64_t open = 0;
-    for (int i = first; i < end; i += V32_LANES)
-        open |= (uint64_t)v32_sign_bits(v32_load(tile->farthest + i) - nearest) << i;
-    bounds &= open;
-    if (!bounds)
-        return false;
-    v32 value[3], to_best[3], to_worst[3];
+    return (fx_block_range){blocks, fx_lowest_bit(blocks) & -(V32_LANES > 8 ? V32_LANES : 8),
+                            fx_bit_length64(blocks)};
+}
+
+FX_INLINE bool fx_range_has_lanes(fx_block_range range, int first)
+{
+    return V32_LANES >= 8 || (range.blocks >> first & V32_ALL_BITS);
+}
+
+FX_INLINE fx_block_range fx_triangle_blocks(const fx_tile *tile, const fx_triangle *t)
+{
+    return fx_range_of(fx_blocks_of(
+        tile, (fx_rect){fx_max(t->first[0], tile->left), fx_max(t->first[1], tile->top),
+                        fx_min(t->last[0], tile->left + FX_TILE - 1) + 1,
+                        fx_min(t->last[1], tile->top + FX_TILE - 1) + 1}));
+}
+
+/* Those whose number in a row of the tile's is below a depth. */
+FX_INLINE uint64_t fx_blocks_below(fx_block_range range, const uint32_t row[FX_BLOCKS],
+                                   int32_t depth)
+{
+    uint64_t below = 0;
+    for (int i = range.first; i < range.end; i += V32_LANES)
+        below |= (uint64_t)v32_sign_bits(v32_less_s(v32_load(row + i), v32_splat((uint32_t)depth)))
+                 << i;
+    return range.blocks & below;
+}
+
+/* Rounding may take a pixel this far past its triangle's depths. */
+#define FX_DEPTH_SLACK 8
+
+/* The blocks within a triangle's bounds that do not hide it. There may be none. */
+FX_INLINE fx_block_range fx_open_blocks(const fx_tile *tile, const fx_triangle *t)
+{
+    fx_block_range range = fx_triangle_blocks(tile, t);
+    range.blocks = fx_blocks_below(range, tile->farthest, t->nearest + FX_DEPTH_SLACK);
+    return range;
+}
+
+/* ---- Edges */
+
+typedef struct fx_edge_scan {
+    fx_ramp ramps[3]; /* from the pixel of a block that is farthest inside */
+    uint32_t best_in_block[3][FX_BLOCKS];
+    uint64_t whole, partial; /* the blocks that the triangle covers, and the others that it may */
+} fx_edge_scan;
+
+FX_INLINE void fx_begin_edge_scan(fx_edge_scan *scan, const fx_tile *tile, const fx_triangle *t,
+                                  fx_block_range range)
+{
+    const int inset = tile->view->flaws >> FX_FLAW_NO_FILL_RULE & 1;
+    fx_ramp between_blocks[3];
+    v32 best[3], spread[3];
     FX_UNROLL
     for (int k = 0; k < 3; k++) {
-        fx_edge_function edge = fx_edge_at(t->x, t->y, k, tile->left, top);
-        edge.value -= tile->view->flaws >> FX_FLAW_NO_FILL_RULE & 1;
-        scan->edge[k] = fx_make_ramp((uint32_t)edge.dx, (uint32_t)edge.dy);
+        fx_edge_function edge = fx_edge_at(t->x, t->y, k, tile->left, tile->top + range.first);
+        edge.value -= inset;
+        fx_ramp ramp = fx_make_ramp((uint32_t)edge.dx, (uint32_t)edge.dy);
+        between_blocks[k] =
+            (fx_ramp){v32_shl(ramp.first, 3), v32_shl(ramp.across, 3), v32_shl(ramp.down, 3)};
+        uint32_t rise = 7 * (uint32_t)(fx_max(edge.dx, 0) + fx_max(edge.dy, 0));
         /* A tile changes the value by under 2^29, so holding it to 2^30 keeps every sign. */
-        value[k] = v32_shl(scan->edge[k].first, 3) + (uint32_t)fx_limit64(fx_edge_test(edge), 30);
-        int32_t rise = fx_max(edge.dx, 0) + fx_max(edge.dy, 0);
-        to_best[k] = v32_splat(7 * (uint32_t)rise);
-        to_worst[k] = v32_splat(7 * (uint32_t)(edge.dx + edge.dy - rise));
+        best[k] = between_blocks[k].first + ((uint32_t)fx_limit64(fx_edge_test(edge), 30) + rise);
+        spread[k] = v32_splat(2 * rise - 7 * (uint32_t)(edge.dx + edge.dy));
+        ramp.first -= rise;
+        scan->ramps[k] = ramp;
     }
-    /* An upper bound of depth in each block: by the plane, unless that could wrap. */
-    const bool is_gentle = fx_slopes_are_below(t, 22);
-    int32_t rise_x = is_gentle ? (int32_t)(t->depth_dx_q16 >> 16) + 1 : 0;
-    int32_t rise_y = is_gentle ? (int32_t)(t->depth_dy_q16 >> 16) + 1 : 0;
-    const fx_ramp rise = fx_make_ramp(8 * (uint32_t)rise_x, 8 * (uint32_t)rise_y);
-    v32 depth = rise.first + (is_gentle ? (uint32_t)fx_depth_at(t, tile->left, top) + 2 : nearest) +
-                7 * (uint32_t)(fx_max(rise_x, 0) + fx_max(rise_y, 0));
-
     uint64_t missed = 0, crossed = 0;
-    for (int i = first; i < end; i += V32_LANES) {
-        if (V32_LANES >= 8 || (bounds >> i & V32_ALL_BITS)) {
-            v32 misses = ~v32_less_s(v32_load(tile->farthest + i), depth);
-            v32 crosses = v32_splat(0);
+    for (int i = range.first; i < range.end; i += V32_LANES) {
+        if (fx_range_has_lanes(range, i)) {
             FX_UNROLL
-            for (int k = 0; k < 3; k++) {
-                v32_store(scan->edge_at_block[k] + i, value[k]);
-                misses |= value[k] + to_best[k];
-                crosses |= value[k] + to_worst[k];
-            }
-            missed |= (uint64_t)v32_sign_bits(misses) << i;
-            crossed |= (uint64_t)v32_sign_bits(crosses) << i;
+            for (int k = 0; k < 3; k++)
+                v32_store(scan->best_in_block[k] + i, best[k]);
+            missed |= (uint64_t)v32_sign_bits(best[0] | best[1] | best[2]) << i;
+            crossed |= (uint64_t)v32_sign_bits((best[0] - spread[0]) | (best[1] - spread[1]) |
+                                               (best[2] - spread[2]))
+                       << i;
         }
         FX_UNROLL
         for (int k = 0; k < 3; k++)
-            value[k] += v32_shl(fx_ramp_step(&scan->edge[k], i), 3);
-        depth += fx_ramp_step(&rise, i);
+            best[k] += fx_ramp_step(&between_blocks[k], i);
     }
-    uint64_t touched = bounds & ~missed;
-    *whole = touched & ~crossed;
-    *partial = touched & crossed;
-    if (touched)
-        fx_begin_depth_scan(scan, tile, t);
-    return touched;
+    scan->whole = range.blocks & ~crossed;
+    scan->partial = range.blocks & crossed & ~missed;
 }
 
-/* `has_edges` is false if only depth is wanted. */
-FX_INLINE fx_block_scan fx_begin_block(const fx_scan *scan, uint32_t block, bool has_edges)
+typedef struct fx_edge_lanes {
+    v32 values[3];
+} fx_edge_lanes;
+
+FX_INLINE fx_edge_lanes fx_first_edge_lanes(const fx_edge_scan *scan, size_t block)
 {
-    uint32_t x = (block & 7) * 8, y = block & 56;
-    fx_block_scan s = {0};
+    fx_edge_lanes lanes;
     FX_UNROLL
     for (int k = 0; k < 3; k++)
-        if (has_edges)
-            s.edge[k] = scan->edge[k].first + scan->edge_at_block[k][block];
-    uint64_t depth_q16 = scan->depth_at_tile_q16 + scan->depth_dx_q16 * x + scan->depth_dy_q16 * y;
-    s.depth = v32_splat((uint32_t)(depth_q16 >> 16));
-    s.rise = scan->depth.first + (((uint32_t)depth_q16 & 0xffff) >> (16 - scan->depth_bits));
-    return s;
+        lanes.values[k] = scan->ramps[k].first + scan->best_in_block[k][block];
+    return lanes;
 }
 
-/* Negative in the lanes that the triangle does not cover. */
-FX_INLINE v32 fx_block_outside(const fx_block_scan *s)
+/* Negative in the lanes at `place` that the triangle does not cover. Steps on to the next. */
+FX_INLINE v32 fx_take_outside(const fx_edge_scan *scan, fx_edge_lanes *lanes, int place)
 {
-    return s->edge[0] | s->edge[1] | s->edge[2];
-}
-
-FX_INLINE v32 fx_block_depth(const fx_scan *scan, const fx_block_scan *s)
-{
-    return s->depth + v32_shr_s(s->rise, scan->depth_bits);
-}
-
-FX_INLINE void fx_step_block(const fx_scan *scan, fx_block_scan *s, int place, bool has_edges)
-{
+    v32 outside = lanes->values[0] | lanes->values[1] | lanes->values[2];
     FX_UNROLL
     for (int k = 0; k < 3; k++)
-        if (has_edges)
-            s->edge[k] += fx_ramp_step(&scan->edge[k], place);
-    s->rise += fx_ramp_step(&scan->depth, place);
+        lanes->values[k] += fx_ramp_step(&scan->ramps[k], place);
+    return outside;
+}
+
+FX_INLINE uint64_t fx_covered_pixels(const fx_edge_scan *scan, size_t block)
+{
+    fx_edge_lanes lanes = fx_first_edge_lanes(scan, block);
+    uint64_t outside = 0;
+    FX_UNROLL
+    FX_EACH_V32(i, 64)
+        outside |= (uint64_t)v32_sign_bits(fx_take_outside(scan, &lanes, i)) << i;
+    return ~outside;
+}
+
+/* ---- Depth */
+
+/* Outside the triangle its depths may have wrapped. */
+typedef struct fx_depth_scan {
+    _Alignas(64) uint32_t rise[64]; /* from a block's first pixel */
+    uint64_t at_tile_q16, dx_q16, dy_q16;
+} fx_depth_scan;
+
+FX_INLINE bool fx_slopes_are_below(const fx_triangle *t, int bits)
+{
+    return fx_abs64(t->depth_dx_q16) + fx_abs64(t->depth_dy_q16) < fx_power2(16 + bits);
+}
+
+FX_INLINE void fx_begin_depth_scan(fx_depth_scan *scan, const fx_tile *tile, const fx_triangle *t)
+{
+    scan->dx_q16 = (uint64_t)t->depth_dx_q16;
+    scan->dy_q16 = (uint64_t)t->depth_dy_q16;
+    scan->at_tile_q16 =
+        (uint64_t)t->depth_q16 +
+        (uint64_t)fx_dot2_wrapping(t->depth_dx_q16, tile->left, t->depth_dy_q16, tile->top);
+    const int bits = fx_slopes_are_below(t, 23) ? 4 : 0; /* of fraction */
+    const fx_ramp ramp = fx_make_ramp((uint32_t)fx_shr_round64(t->depth_dx_q16, 16 - bits),
+                                      (uint32_t)fx_shr_round64(t->depth_dy_q16, 16 - bits));
+    v32 rise = ramp.first + 2 * (uint32_t)bits;
+    FX_UNROLL
+    FX_EACH_V32(i, 64) {
+        v32_store(scan->rise + i, v32_shr_s(rise, bits));
+        rise += fx_ramp_step(&ramp, i);
+    }
+}
+
+FX_INLINE uint32_t fx_depth_at_block(const fx_depth_scan *scan, uint32_t block)
+{
+    return (uint32_t)((scan->at_tile_q16 + scan->dx_q16 * (block * 8 & 56) +
+                       scan->dy_q16 * (block & 56)) >>
+                      16);
 }
 
 #endif

@@ -101,6 +101,8 @@ static void commit_solid_pixels(fx_tile *tile)
 {
     const fx_batch *batch = &tile->batch;
     const v16 highest_hole = v16_splat(batch->draw->finish->cutoff_q15 - 1);
+    fx_patch patches[sizeof batch->spans / sizeof *batch->spans];
+    int count = 0;
     for (const fx_span *span = batch->spans; span < batch->spans + batch->span_count; span++) {
         uint64_t solid = 0;
         FX_EACH_V16(i, span->count)
@@ -108,9 +110,10 @@ static void commit_solid_pixels(fx_tile *tile)
                          v16_less_s(highest_hole, v16_load(batch->alpha_q15 + span->first + i)))
                      << i;
         solid = (solid & span->mask) << span->first_slot % 64;
-        if (solid)
-            fx_commit_patch(tile, (fx_patch){solid, span->triangle, span->first_slot / 64u});
+        patches[count] = (fx_patch){solid, span->triangle, span->first_slot / 64u};
+        count += solid != 0;
     }
+    fx_commit_patches(tile, patches, count);
 }
 
 FX_INLINE void store_spread(fx_tile *tile, const fx_span *span, bool blends, bool is_whole)
@@ -141,7 +144,8 @@ FX_INLINE void store_packed(fx_tile *tile, const fx_span *span)
     FX_OPAQUE_TO_COMPILER(red);
     FX_OPAQUE_TO_COMPILER(green);
     FX_OPAQUE_TO_COMPILER(blue);
-    for (size_t i = span->first, end = i + span->count; i < end; i++) {
+    _Pragma("GCC unroll 8") for (size_t i = span->first, end = i + span->count; i < end; i++)
+    {
         size_t slot = batch->slot[i];
         red[slot] = batch->color[0][i], green[slot] = batch->color[1][i],
         blue[slot] = batch->color[2][i];

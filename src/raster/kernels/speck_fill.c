@@ -171,7 +171,8 @@ static void fill_batch(fx_tile *tile, int count)
     if (draw->geometry->colors_q14)
         mix_vertices(&work, draw->geometry->colors_q14, false, 4, false, batch->vertex_color_q14,
                      count);
-    fx_add_packed_span(batch, 0, count);
+    batch->spans[0] = (fx_span){.count = (uint16_t)count};
+    batch->span_count = 1;
     batch->count = count;
 }
 

@@ -80,9 +80,7 @@ FX_INLINE int32_t fx_count_at(const fx_counts *counts, int slot)
 
 FX_INLINE const fx_bin_entry *fx_first_caster(const fx_tile *tile, int thread)
 {
-    const fx_view_bins *bins = tile->bins;
-    int index = (tile->top >> FX_TILE_BITS) * bins->tiles_across + (tile->left >> FX_TILE_BITS);
-    return bins->casters[(size_t)thread * bins->tile_count + index].first;
+    return fx_bin_of(tile, tile->bins->casters, thread)->first;
 }
 
 FX_INLINE uint64_t fx_blocks_within(const fx_tile *tile, fx_rect pixels)

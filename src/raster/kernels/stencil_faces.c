@@ -13,13 +13,9 @@ typedef struct face_scan {
 
 static fx_rect pixels_round(const fx_tile *tile, uint64_t blocks)
 {
-    uint64_t folded = blocks | blocks >> 32;
-    folded |= folded >> 16;
-    uint32_t columns = (uint32_t)(folded | folded >> 8) & 255;
-    return (fx_rect){tile->left + 8 * fx_lowest_bit(columns),
-                     tile->top + (fx_lowest_bit(blocks) & 56),
-                     tile->left + 8 * fx_bit_length(columns),
-                     tile->top + ((fx_bit_length64(blocks) - 1) & 56) + 8};
+    const fx_rect r = fx_rect_round_blocks(blocks);
+    return (fx_rect){tile->left + r.left, tile->top + r.top, tile->left + r.right,
+                     tile->top + r.bottom};
 }
 
 /* Lists those of CANDIDATES faces from `start` on that may touch a rectangle. */

@@ -3,6 +3,13 @@
 
 static const fx_turn NO_TURN = {{{FX_TURN_Q15, 0, 0}, {0, FX_TURN_Q15, 0}, {0, 0, FX_TURN_Q15}}};
 
+FX_INLINE v16 load_mapped_normal(const fx_batch *batch, int k, int i)
+{
+    return v16_shl(v16_load(batch->channel[FX_CHANNEL_NORMAL + k] + i) +
+                       v16_splat(k < 2 ? FX_NORMAL_BIAS : 0),
+                   1);
+}
+
 static void apply_normal_map(fx_batch *batch)
 {
     const int count = batch->count;
@@ -12,7 +19,7 @@ static void apply_normal_map(fx_batch *batch)
         for (int k = 0; k < 3; k++) {
             normal[k] = v16_load(batch->basis[k] + i);
             tangent[k] = v16_load(batch->basis[3 + k] + i);
-            texel[k] = v16_shl(v16_load(batch->channel[FX_CHANNEL_NORMAL + k] + i), 1);
+            texel[k] = load_mapped_normal(batch, k, i);
             twice[k] = normal[k] + normal[k];
         }
         texel[1] = v16_mul_q15(texel[1], v16_load(batch->basis[6] + i));
@@ -26,27 +33,37 @@ static void apply_normal_map(fx_batch *batch)
     }
 }
 
-/* Takes normals from the basis rows to view space, at a length of about 0.8. */
-static void turn_normals(fx_batch *batch)
+/* Turns the normal map's rows, or the basis's first three, into `normal`. */
+FX_INLINE void turn_to_normals(fx_batch *batch, const int16_t m_q15[3][3], bool is_from_map)
 {
-    const fx_turn turn = batch->draw->posed_bases ? NO_TURN : batch->draw->turn;
+    fx_row *rows = is_from_map ? &batch->channel[FX_CHANNEL_NORMAL] : batch->basis;
     const int count = batch->count;
+    v16 matrix[3][3];
+    for (int r = 0; r < 3; r++) {
+        v16_pad(rows[r], count);
+        for (int c = 0; c < 3; c++)
+            matrix[r][c] = v16_splat(m_q15[r][c]);
+    }
     FX_EACH_V16(i, count) {
-        v16 own[3], turned[3];
+        v16 own[3], normal[3];
         FX_UNROLL
         for (int k = 0; k < 3; k++)
-            own[k] = v16_load(batch->basis[k] + i);
-        v16_turn(turn.m_q15, own, turned);
+            own[k] = is_from_map ? load_mapped_normal(batch, k, i) : v16_load(rows[k] + i);
+        FX_UNROLL
+        for (int k = 0; k < 3; k++) {
+            normal[k] = v16_dot3(matrix[k], own);
+            normal[k] = is_from_map ? normal[k] : v16_add_sat_s(normal[k], normal[k]);
+        }
+        v16_normalize(normal);
         FX_UNROLL
         for (int k = 0; k < 3; k++)
-            v16_store(batch->normal[k] + i, v16_add_sat_s(turned[k], turned[k]));
+            v16_store(batch->normal[k] + i, normal[k]);
     }
 }
 
 /* With one basis for the batch, a single matrix takes the normal map to view space. */
-static void turn_one_basis(fx_batch *batch)
+static void turn_one_basis(fx_batch *batch, const fx_turn *turn)
 {
-    const fx_turn *turn = batch->draw->posed_bases ? &NO_TURN : &batch->draw->turn;
     const int16_t *normal = batch->one_basis, *tangent = normal + 3;
     int32_t axes[3][3];
     for (int k = 0; k < 3; k++) {
@@ -70,43 +87,20 @@ static void turn_one_basis(fx_batch *batch)
             v16_fill(batch->normal[k], m_q15[k][2] * FX_UNIT_Q15 / (length | 1), count);
         return;
     }
-    FX_EACH_V16(i, count) {
-        v16 texel[3], turned[3];
-        FX_UNROLL
-        for (int k = 0; k < 3; k++)
-            texel[k] = v16_shl(v16_load(batch->channel[FX_CHANNEL_NORMAL + k] + i), 1);
-        v16_turn((const int16_t(*)[3])m_q15, texel, turned);
-        FX_UNROLL
-        for (int k = 0; k < 3; k++)
-            v16_store(batch->normal[k] + i, turned[k]);
-    }
+    turn_to_normals(batch, (const int16_t(*)[3])m_q15, true);
 }
 
+/* A turn leaves a normal about 0.8 long, which is quick to normalise. */
 void fx_find_normals(fx_batch *batch)
 {
-    const bool is_mapped = fx_is_mapped(batch->draw->finish, FX_CHANNEL_NORMAL);
-    const int count = batch->count;
+    const fx_turn *turn = batch->draw->posed_bases ? &NO_TURN : &batch->draw->turn;
     if (batch->has_one_basis) {
-        turn_one_basis(batch);
-        if (!is_mapped)
-            return;
-    } else {
-        if (is_mapped)
-            apply_normal_map(batch);
-        turn_normals(batch);
+        turn_one_basis(batch, turn);
+        return;
     }
-    for (int k = 0; k < 3; k++)
-        v16_pad(batch->normal[k], count);
-    FX_EACH_V16(i, count) {
-        v16 normal[3];
-        FX_UNROLL
-        for (int k = 0; k < 3; k++)
-            normal[k] = v16_load(batch->normal[k] + i);
-        v16_normalize(normal);
-        FX_UNROLL
-        for (int k = 0; k < 3; k++)
-            v16_store(batch->normal[k] + i, normal[k]);
-    }
+    if (fx_is_mapped(batch->draw->finish, FX_CHANNEL_NORMAL))
+        apply_normal_map(batch);
+    turn_to_normals(batch, turn->m_q15, false);
 }
 
 /* Places are measured from where the ray through the middle of the tile meets the middle of the
@@ -136,6 +130,8 @@ static place_scale scale_in_perspective(const fx_tile *tile, fx_batch *batch, in
     int64_t longest =
         fx_length_above(fx_abs64(ray[0]) + FX_TILE * 128, fx_abs64(ray[1]) + FX_TILE * 128, ray[2]);
     longest = fx_max64(longest + longest / 64, SHORTEST_RAY_Q8);
+    /* No two of the tile's rays differ by more than its diagonal. */
+    batch->has_long_rays = 4 * fx_max64(longest - longest / 64 - 91 * 256, ray[2]) > 3 * longest;
     int64_t per_ray_q46 = fx_power2(46) / longest;
     int64_t tile_size = (fx_power2(shift) - middle) * per_ray_q46 >> (46 - 14);
     int gain = fx_max(LARGEST_PLACE / (reach + (int)tile_size + 1), 1);
@@ -166,6 +162,7 @@ static place_scale scale_in_parallel(const fx_tile *tile, fx_batch *batch, int m
     batch->origin[2] = fx_shl64(FX_NEAREST_DEPTH - batch->centre_depth, FX_PARALLEL_Z_BITS) -
                        (span * middle >> 15);
     batch->extent = span / gain;
+    batch->has_long_rays = true;
     return (place_scale){.middle = (int16_t)middle,
                          .gain = (int16_t)gain,
                          .ray_q15 = {0, 0, 32700},
@@ -198,9 +195,8 @@ static void fill_places(fx_batch *batch, place_scale scale)
     v16_pad(batch->slot, count);
     FX_EACH_V16(i, count) {
         v16 slot = v16_load(batch->slot + i);
-        const v16 pixel_q9[2] = {
-            (v16)(v16_shl(slot & 7, 9) | v16_shl(slot & 0x1c0, 6)) - v16_splat(16384),
-            (v16)(v16_shl(slot & 56, 6) | v16_shl(slot & 0xe00, 3)) - v16_splat(16384)};
+        const v16 pixel_q9[2] = {v16_slot_x_q9(slot) - v16_splat(16384),
+                                 v16_slot_y_q9(slot) - v16_splat(16384)};
         v16 way = v16_mul(v16_splat(scale.middle) - v16_load(batch->nearness_q15 + i),
                           v16_splat(scale.gain));
         FX_UNROLL
@@ -223,7 +219,7 @@ static void fill_places(fx_batch *batch, place_scale scale)
     }
 }
 
-void fx_reflect_rays(fx_batch *batch)
+FX_INLINE void reflect_rays(fx_batch *batch, bool are_long)
 {
     const int count = batch->count;
     FX_EACH_V16(i, count) {
@@ -231,12 +227,24 @@ void fx_reflect_rays(fx_batch *batch)
         FX_UNROLL
         for (int k = 0; k < 3; k++)
             ray[k] = v16_load(batch->mirror[k] + i), normal[k] = v16_load(batch->normal[k] + i);
-        v16_normalize(ray);
+        if (are_long) {
+            const v16 factor = v16_inverse_root_of_long(v16_dot3(ray, ray));
+            FX_UNROLL
+            for (int k = 0; k < 3; k++)
+                ray[k] = v16_mul_q15(ray[k], factor);
+        } else {
+            v16_normalize(ray);
+        }
         v16 half_cosine = v16_dot3(ray, normal), cosine = v16_add_sat_s(half_cosine, half_cosine);
         FX_UNROLL
         for (int k = 0; k < 3; k++)
             v16_store(batch->mirror[k] + i, ray[k] - v16_shl(v16_mul_q15(normal[k], cosine), 1));
     }
+}
+
+void fx_reflect_rays(fx_batch *batch)
+{
+    batch->has_long_rays ? reflect_rays(batch, true) : reflect_rays(batch, false);
 }
 
 void fx_find_places(const fx_tile *tile, fx_batch *batch)

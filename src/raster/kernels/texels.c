@@ -70,23 +70,25 @@ FX_INLINE void fetch_layer(fx_batch *batch, const fx_layer *layer, const fx_laye
     }
 }
 
-/* With no weights, the compiler keeps one load for each lane and a quarter of the shuffling. */
+/* Each 16-bit field of a texel holds two channels. */
 FX_INLINE void pick_texels(fx_batch *batch, const fx_layer *layer, const fx_layer_taps *taps,
                            int channel_count)
 {
     const int8_t *texels = layer->texture->texels;
     const uint32_t *offsets = taps->level[0].texel;
-    const int count = batch->count;
+    const int count = batch->count, low = __BYTE_ORDER__ != __ORDER_LITTLE_ENDIAN__;
     uint16_t *rows[8];
     FX_UNROLL
     for (int c = 0; c < channel_count; c++)
         rows[c] = batch->channel[layer->channels[c]];
     FX_EACH_V16(i, count) {
-        v16 picked[8];
-        v16_mix_rows(texels, texels, offsets + i, v16_splat(0), 8, picked);
+        v16 fields[8];
+        v16_gather_rows(texels, offsets + i, fields);
         FX_UNROLL
         for (int c = 0; c < channel_count; c++)
-            v16_store(rows[c] + i, picked[c]);
+            v16_store(
+                rows[c] + i,
+                v16_shr_s(c % 2 == low ? v16_shl(fields[c / 2], 8) : fields[c / 2] & 0xff00, 1));
     }
 }
 
@@ -104,7 +106,9 @@ static void fetch_channels(fx_batch *batch, const fx_layer *layer, const fx_laye
     const uint8_t *channels = layer->channels;
     bool is_wide = layer->texture->texel_shift == 3;
     if (fx_picks_texels(layer))
-        is_wide ? pick_texels(batch, layer, taps, 8) : pick_texels(batch, layer, taps, 4);
+        is_wide                            ? pick_texels(batch, layer, taps, 8)
+        : channels[3] == FX_CHANNEL_UNUSED ? pick_texels(batch, layer, taps, 3)
+                                           : pick_texels(batch, layer, taps, 4);
     else if (batch->job == FX_BATCH_ALPHA_TEST)
         is_wide ? fetch_layer(batch, layer, taps, 8, 3, 4)
                 : fetch_layer(batch, layer, taps, 4, 3, 4);

@@ -7,20 +7,15 @@
 #include "raster/kernels/stencil.h"
 #include "raster/kernels/water.h"
 
-typedef struct triangle_list {
-    const fx_triangle **first, **end;
-} triangle_list;
-
 /* Tests the tile's specks, and lists its triangles in the order of the draws. */
-static triangle_list take_items(fx_tile *tile)
+static fx_triangle_list take_items(fx_tile *tile)
 {
     const fx_view_bins *bins = tile->bins;
-    int index = (tile->top >> FX_TILE_BITS) * bins->tiles_across + (tile->left >> FX_TILE_BITS);
     const fx_bin_entry *heads[FX_MAX_THREADS];
     size_t item_count = 0, speck_count = FX_MAX_LANES;
     int head_count = 0;
     for (int thread = 0; thread < bins->thread_count; thread++) {
-        const fx_bin *bin = &bins->bins[(size_t)thread * bins->tile_count + index];
+        const fx_bin *bin = fx_bin_of(tile, bins->bins, thread);
         item_count += bin->item_count;
         speck_count += bin->speck_count;
         if (bin->first)
@@ -30,7 +25,7 @@ static triangle_list take_items(fx_tile *tile)
     tile->speck_lists = FX_NEW_RAW(&tile->arena, fx_speck_list, item_count);
     tile->speck_codes = FX_NEW_RAW(&tile->arena, uint32_t, speck_count);
     tile->speck_depths = FX_NEW_RAW(&tile->arena, uint32_t, speck_count);
-    triangle_list list = {triangles, triangles};
+    fx_triangle_list list = {triangles, triangles};
     while (head_count && !tile->arena.failed) {
         int earliest = 0;
         for (int h = 1; h < head_count; h++)
@@ -51,27 +46,27 @@ static triangle_list take_items(fx_tile *tile)
 }
 
 /* Takes the triangles of the first draw off a list. */
-static triangle_list take_draw(triangle_list *list)
+static fx_triangle_list take_draw(fx_triangle_list *list)
 {
-    triangle_list taken = {list->first, list->first + 1};
+    fx_triangle_list taken = {list->first, list->first + 1};
     while (taken.end < list->end && (*taken.end)->item.draw == (*taken.first)->item.draw)
         taken.end++;
     list->first = taken.end;
     return taken;
 }
 
-static bool starts_with(triangle_list list, fx_coverage coverage)
+static bool starts_with(fx_triangle_list list, fx_coverage coverage)
 {
     return list.first < list.end && (*list.first)->item.draw->finish->coverage == coverage;
 }
 
 /* Sends one draw's pixels through batches before they have touched the depth buffer. */
-static void batch_untested(fx_tile *tile, triangle_list list, fx_batch_job job)
+static void batch_untested(fx_tile *tile, fx_triangle_list list, fx_batch_job job)
 {
     fx_begin_batches(tile, (*list.first)->item.draw, job);
-    for (; list.first < list.end; list.first++) {
+    while (list.first < list.end) {
         fx_patch patches[FX_BLOCKS];
-        int count = fx_rasterize_untested(tile, *list.first, patches);
+        int count = fx_take_untested(tile, &list, patches);
         if (count)
             fx_add_patches(tile, patches, count);
     }
@@ -115,7 +110,7 @@ static int64_t depth_sum(const fx_triangle *t)
 }
 
 /* A merge sort, which is stable, so every tile and every CPU agrees on the order. */
-static triangle_list sort_from_behind(fx_tile *tile, triangle_list list)
+static fx_triangle_list sort_from_behind(fx_tile *tile, fx_triangle_list list)
 {
     size_t count = (size_t)(list.end - list.first);
     const fx_triangle **from = list.first,
@@ -132,17 +127,19 @@ static triangle_list sort_from_behind(fx_tile *tile, triangle_list list)
         const fx_triangle **sorted = to;
         to = from, from = sorted;
     }
-    return (triangle_list){from, from + count};
+    return (fx_triangle_list){from, from + count};
 }
 
-static void blend_from_behind(fx_tile *tile, triangle_list list)
+static void blend_from_behind(fx_tile *tile, fx_triangle_list list)
 {
     uint32_t splats_drawn = 0;
+    if (list.first < list.end)
+        fx_measure_nearest(tile);
     while (list.first < list.end) {
         const fx_draw *draw = (*list.first)->item.draw;
         if (tile->view->splats)
             splats_drawn = fx_draw_splats(tile, splats_drawn, draw->middle_depth);
-        triangle_list own = take_draw(&list);
+        fx_triangle_list own = take_draw(&list);
         if (draw->water)
             fx_blend_water(tile, own.first, (int)(own.end - own.first));
         else
@@ -155,33 +152,52 @@ static void blend_from_behind(fx_tile *tile, triangle_list list)
 
 static void clear_depth(fx_tile *tile)
 {
-    v32_fill(tile->depth, (uint32_t)tile->view->far_depth, FX_SLOTS);
+    const v32 far = v32_splat((uint32_t)tile->view->far_depth);
+    FX_UNROLL
+    FX_EACH_V32(i, FX_SLOTS)
+        v32_store(tile->depth + i, far);
     v32_fill(tile->farthest, (uint32_t)tile->view->far_depth, FX_BLOCKS);
     tile->patch_count = tile->speck_list_count = 0;
 }
 
 static void fill_background(fx_tile *tile)
 {
+    v16 color[3];
+    for (int c = 0; c < 3; c++)
+        color[c] = v16_splat(fx_background_color(tile->frame, c));
     for (uint64_t blocks = fx_blocks_of(tile, fx_tile_pixels(tile)); blocks;) {
         size_t block = (size_t)fx_take_lowest_bit(&blocks);
-        for (int c = 0; c < 3 && tile->covered[block] != FX_WHOLE_BLOCK; c++)
-            v16_fill(tile->color[c] + block * 64,
-                     (int)(tile->frame->background >> (16 - 8 * c) & 255) * 16, 64);
+        if (tile->covered[block] == FX_WHOLE_BLOCK)
+            continue;
+        FX_UNROLL
+        for (int c = 0; c < 3; c++) {
+            FX_UNROLL
+            FX_EACH_V16(i, 64)
+                v16_store(tile->color[c] + block * 64 + i, color[c]);
+        }
     }
 }
 
 /* Returns the blended triangles. */
-static triangle_list find_visible(fx_tile *tile, fx_nest *nest)
+static fx_triangle_list find_visible(fx_tile *tile, fx_nest *nest)
 {
     clear_depth(tile);
     if (nest->stencil)
         fx_close_outside(tile, nest->stencil);
-    triangle_list list = take_items(tile);
+    fx_triangle_list list = take_items(tile);
     fx_probe *probe = tile->view->probe;
-    if (FX_RARELY(probe))
-        list.first += probe->listed(probe, tile, list.first, (int)(list.end - list.first));
+    int flawed_count = 0;
+    if (FX_RARELY(probe)) {
+        v32_fill(tile->nearest, INT32_MAX, FX_BLOCKS);
+        flawed_count = probe->listed(probe, tile, list.first, (int)(list.end - list.first));
+        list.first += flawed_count;
+    }
+    if (nest->stencil || tile->speck_list_count || flawed_count)
+        fx_measure_nearest(tile);
+    else
+        v32_fill(tile->nearest, (uint32_t)tile->view->far_depth, FX_BLOCKS);
     while (starts_with(list, FX_OPAQUE))
-        fx_rasterize_opaque(tile, *list.first++);
+        fx_rasterize_opaque(tile, &list);
     while (starts_with(list, FX_MASKED))
         batch_untested(tile, take_draw(&list), FX_BATCH_ALPHA_TEST);
     fx_drop_hidden_patches(tile);
@@ -195,7 +211,7 @@ static triangle_list find_visible(fx_tile *tile, fx_nest *nest)
 void fx_draw_view(fx_tile *tile, const fx_pixel_set *stencil)
 {
     fx_nest nest = {.stencil = stencil, .has_own_pixels = true};
-    triangle_list list = find_visible(tile, &nest);
+    fx_triangle_list list = find_visible(tile, &nest);
     tile->stencil = NULL;
     if (nest.has_own_pixels)
         fx_count_shadows(tile);
@@ -256,14 +272,26 @@ bool FX_KERNEL(sees_draw)(fx_tile *tile, const fx_draw *draw)
     return is_seen;
 }
 
+static bool is_empty(const fx_tile *tile)
+{
+    const fx_viewpoint *view = tile->view;
+    bool has_any = view->air || view->splats || view->sway || view->probe ||
+                   (view->shadows && (view->shadows->shows_volumes || view->shadows->shows_counts));
+    for (int thread = 0; !has_any && thread < tile->bins->thread_count; thread++)
+        has_any = fx_bin_of(tile, tile->bins->bins, thread)->first;
+    return !has_any;
+}
+
 void FX_KERNEL(draw_tile)(fx_tile *tile)
 {
     fx_arena_reset(&tile->arena);
-    if (tile->view->sway)
-        fx_sway_tile(tile);
-    else
-        fx_draw_view(tile, NULL);
-    fx_present_tile(tile);
+    if (!is_empty(tile) || !fx_present_background(tile)) {
+        if (tile->view->sway)
+            fx_sway_tile(tile);
+        else
+            fx_draw_view(tile, NULL);
+        fx_present_tile(tile);
+    }
     fx_tile_lap(tile, FX_STAGE_POST);
     tile->failed |= tile->arena.failed;
 }

@@ -8,7 +8,9 @@
 #define fx_test_specks FX_KERNEL(test_specks)
 #define fx_rasterize_opaque FX_KERNEL(rasterize_opaque)
 #define fx_rasterize_untested FX_KERNEL(rasterize_untested)
-#define fx_commit_patch FX_KERNEL(commit_patch)
+#define fx_take_untested FX_KERNEL(take_untested)
+#define fx_commit_patches FX_KERNEL(commit_patches)
+#define fx_measure_nearest FX_KERNEL(measure_nearest)
 #define fx_drop_hidden_patches FX_KERNEL(drop_hidden_patches)
 #define fx_begin_batches FX_KERNEL(begin_batches)
 #define fx_centre_batch FX_KERNEL(centre_batch)
@@ -27,21 +29,29 @@
 #define fx_color_lit FX_KERNEL(color_lit)
 #define fx_show_depth FX_KERNEL(show_depth)
 #define fx_present_tile FX_KERNEL(present_tile)
+#define fx_present_background FX_KERNEL(present_background)
 
 /* ---- Visibility */
 
 /* Tests a run's specks against the tile's depth. All runs come before any triangle. */
 void fx_test_specks(fx_tile *tile, const fx_speck_run *run);
 
-/* Writes the triangle's depth wherever it is the nearest, and adds those patches to the tile's. */
-void fx_rasterize_opaque(fx_tile *tile, const fx_triangle *triangle);
+/* Takes a triangle or a pane off a list, writes its depth wherever it is the nearest, and adds
+ * those patches to the tile's. */
+void fx_rasterize_opaque(fx_tile *tile, fx_triangle_list *list);
 
 /* Lists the patches where the triangle is the nearest, and changes nothing. Returns how many. */
 int fx_rasterize_untested(const fx_tile *tile, const fx_triangle *triangle,
                           fx_patch patches[FX_BLOCKS]);
 
-/* Does what fx_rasterize_opaque does for such a patch, once its alpha has been tested. */
-void fx_commit_patch(fx_tile *tile, fx_patch patch);
+/* The same, for the triangle or pane that it takes off a list. */
+int fx_take_untested(fx_tile *tile, fx_triangle_list *list, fx_patch patches[FX_BLOCKS]);
+
+/* Does what fx_rasterize_opaque does for such patches, once their alpha has been tested. */
+void fx_commit_patches(fx_tile *tile, const fx_patch *patches, int count);
+
+/* Only the functions above keep the tile's `nearest` true. This follows any other writer. */
+void fx_measure_nearest(fx_tile *tile);
 
 /* Takes from each patch the pixels that later ones won, and fills `covered`. */
 void fx_drop_hidden_patches(fx_tile *tile);
@@ -82,6 +92,13 @@ void fx_color_lit(const fx_tile *tile, fx_batch *batch);
 
 void fx_show_depth(fx_tile *tile);
 void fx_present_tile(fx_tile *tile);
+/* A short way for a tile with nothing in it. Returns false if this pass has none. */
+bool fx_present_background(const fx_tile *tile);
+
+FX_INLINE int fx_background_color(const fx_frame *frame, int channel)
+{
+    return (int)(frame->background >> (16 - 8 * channel) & 255) * 16;
+}
 
 /* The mask of the lanes of a block that start at `place`. */
 FX_INLINE v16 v16_mask_at(uint64_t mask, int place)
@@ -95,22 +112,25 @@ FX_INLINE bool fx_batch_reaches(const fx_batch *batch, int32_t depth)
     return (uint32_t)depth - (uint32_t)batch->centre_depth + reach <= 2 * reach;
 }
 
-/* Notes that the batch's last `count` lanes, from `first` on, are packed. */
-FX_INLINE void fx_add_packed_span(fx_batch *batch, int first, int count)
+/* One product moves both of a coordinate's fields, and what else it makes is masked off. */
+FX_INLINE v16 v16_slot_x_q9(v16 slot)
 {
-    if (!batch->span_count || batch->spans[batch->span_count - 1].mask)
-        batch->spans[batch->span_count++] = (fx_span){.first = (uint16_t)first};
-    batch->spans[batch->span_count - 1].count += (uint16_t)count;
+    return v16_mul(slot & 0x1c7, v16_hidden_splat(576)) & 0x7e00;
+}
+
+FX_INLINE v16 v16_slot_y_q9(v16 slot)
+{
+    return v16_mul(slot & 0xe38, v16_hidden_splat(72)) & 0x7e00;
 }
 
 FX_INLINE v16 v16_slot_x(v16 slot)
 {
-    return (slot & 7) | (v16_shr_u(slot, 3) & 56);
+    return v16_shr_u(v16_slot_x_q9(slot), 9);
 }
 
 FX_INLINE v16 v16_slot_y(v16 slot)
 {
-    return (v16_shr_u(slot, 3) & 7) | (v16_shr_u(slot, 6) & 56);
+    return v16_shr_u(v16_slot_y_q9(slot), 9);
 }
 
 /* The slot of a pixel that is given as a pair. Bits above the tile are ignored. */

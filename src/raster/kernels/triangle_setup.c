@@ -13,7 +13,7 @@ FX_INLINE void set_up_planes(fx_triangle_setup *s, const fx_tile *tile)
     int area_bits = fx_bit_length64((uint64_t)(edges[0].value + edges[1].value + edges[2].value));
     int dropped = area_bits > 30 ? FX_SUBPIXEL_BITS : 0;
     int most_bits = dropped ? 59 : 50;
-    int depth_bits = fx_bit_length((uint32_t)(t->depth[0] | t->depth[1] | t->depth[2] | 1));
+    int depth_bits = fx_bit_length((uint32_t)t->nearest | 1);
     int depth_shift = fx_max(area_bits - dropped + depth_bits - most_bits, 0);
     const bool divides = tile->view->focal_q8 && !(tile->view->flaws >> FX_FLAW_AFFINE & 1);
     uint64_t sum[3] = {0};
