@@ -85,6 +85,8 @@ typedef struct fx_screen_vertex {
     int32_t x, y, depth, unused;
 } fx_screen_vertex;
 
+#define FX_BEHIND_LAST_PLANE (-2) /* of its draw. Any other negative depth is -1. */
+
 /* The vertices of the cluster in hand. */
 typedef struct fx_cluster_vertices {
     _Alignas(64) int32_t clip[3][FX_CLUSTER_VERTICES];

@@ -87,6 +87,8 @@ FX_INLINE void sort_triangles(const fx_binner *binner, const fx_cluster_vertices
                           ((uint32_t)(scissor.right - 1) - t.left) |
                           ((uint32_t)(scissor.bottom - 1) - t.top);
             is_dropped &= ~needs_clipping;
+            /* All three are FX_BEHIND_LAST_PLANE if they are negative and even. */
+            is_dropped |= t.depth[0] & t.depth[1] & t.depth[2] & ~v32_shl(needs_clipping, 31);
             is_large |= needs_clipping | (t.left - (uint32_t)scissor.left) |
                         (t.top - (uint32_t)scissor.top) | ((uint32_t)scissor.right - t.right) |
                         ((uint32_t)scissor.bottom - t.bottom);
@@ -125,7 +127,8 @@ void fx_cull_triangles(fx_binner *binner, const fx_cluster_vertices *vertices)
     }
     triangle_list lists[SIZE_COUNT + 1];
     int counts[SIZE_COUNT + 1];
-    if (vertices->are_within_scissor && !draw->is_mirrored && !draw->finish->double_sided)
+    if (vertices->are_within_scissor && !draw->is_mirrored && !draw->finish->double_sided &&
+        !draw->plane_count)
         sort_triangles(binner, vertices, lists, counts, true);
     else
         sort_triangles(binner, vertices, lists, counts, false);
