@@ -1,5 +1,6 @@
 /* The five techniques through the public interface, on the built-in dancer. */
 #include "tests/support/check.h"
+#include "tests/support/drawing.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -223,24 +224,13 @@ static void a_bake_that_would_not_fit_is_refused_with_its_knob(void **state)
 static void every_instruction_set_plays_a_bake_to_the_same_bits(void **state)
 {
     const fixture *f = *state;
-    static uint32_t pixels[SIDE * SIDE];
-    fx_target picture = {pixels, SIDE, SIDE, SIDE};
     for (fx_technique technique = FX_TECHNIQUE_SPRITE; technique < FX_TECHNIQUE_COUNT;
          technique++) {
         fx_bake *bake = bake_as(
             f, (fx_bake_desc){.technique = technique, .knobs = {4, 3, 32, 10, 11, 5, 3, 1}});
         fx_shot shot = view_of(f, bake, 2);
         shot.crowd = 3;
-        uint64_t first = 0;
-        for (fx_isa isa = FX_ISA_SCALAR; isa < FX_ISA_COUNT; isa++) {
-            fx_renderer *renderer = fx_renderer_create(&(fx_renderer_desc){.isa = isa}, NULL);
-            if (!renderer)
-                continue;
-            assert_true(fx_render(renderer, f->scene, &shot, &picture, NULL));
-            first = first ? first : fx_checksum(&picture, 0);
-            assert_true(fx_checksum(&picture, 0) == first);
-            fx_renderer_destroy(renderer);
-        }
+        assert_same_bits_everywhere(f->scene, &shot, SIDE, SIDE);
         fx_bake_destroy(bake);
     }
 }

@@ -1,27 +1,20 @@
 /* Fog, against its density summed along each ray in small steps. */
 #include "tests/effects/portal_rig.h"
+#include "tests/support/rays.h"
 
-typedef struct ray {
-    double from[3], way[3];
-} ray;
-
-/* The camera looks along -Z. */
-static ray ray_through(const fx_camera *camera, int pixel)
+static ray ray_of_pixel(const fx_camera *camera, int pixel)
 {
-    const int column = pixel % WIDTH, row = pixel / WIDTH;
-    const double x = (column + 0.5 - WIDTH / 2.0) / HEIGHT, y = (HEIGHT / 2.0 - row - 0.5) / HEIGHT;
-    const double shift = camera->ortho_height,
-                 spread = shift > 0 ? 0 : 2 * tan(camera->fov_degrees * (3.14159265358979 / 360));
-    return (ray){{camera->eye[0] + x * shift, camera->eye[1] + y * shift, camera->eye[2]},
-                 {x * spread, y * spread, -1}};
+    const int row = pixel / WIDTH;
+    return ray_through(camera, WIDTH, HEIGHT, pixel % WIDTH + 0.5, row + 0.5);
 }
 
 static double fogged_level(const fx_fog *fog, ray r, double z, double light, int c)
 {
     enum { STEPS = 400 };
-    double thickness = 0, step = z / STEPS * sqrt(r.way[0] * r.way[0] + r.way[1] * r.way[1] + 1);
+    double thickness = 0,
+           step = z / STEPS * sqrt(r.along[0] * r.along[0] + r.along[1] * r.along[1] + 1);
     for (int i = 0; i < STEPS; i++) {
-        double y = r.from[1] + r.way[1] * z * (i + 0.5) / STEPS;
+        double y = r.from[1] + r.along[1] * z * (i + 0.5) / STEPS;
         thickness += step * fog->density * exp(-fog->falloff * (y - fog->height));
     }
     return 255 * sqrt(fog->color[c] + (light - fog->color[c]) * exp(-thickness));
@@ -50,7 +43,8 @@ static void every_kind_of_surface_is_fogged_by_the_formula(void **state)
                      .falloff = i % 7 ? (float)(seeded_real(&seed, 0.05, 1.5) / scale) : 0};
         picture p = draw(scene, shot);
         for (int k = 0; k < PIXELS; k += 37) {
-            double want = fogged_level(&shot.look.fog, ray_through(&shot.camera, k), z, 0.6, k % 3);
+            double want =
+                fogged_level(&shot.look.fog, ray_of_pixel(&shot.camera, k), z, 0.6, k % 3);
             assert_close(level_of(p.pixels[k], k % 3), want * (i % 4 == 3 ? 0.5 : 1), 2.5);
         }
         fx_scene_destroy(scene);
@@ -67,9 +61,9 @@ static void the_sky_is_infinitely_far_and_the_background_is_not_fogged(void **st
     fx_shot shot = shot_from(sky, 0, 2, 0, 0);
     picture p = draw(sky, shot);
     for (int k = 0; k < PIXELS; k += 37) {
-        ray r = ray_through(&shot.camera, k);
+        ray r = ray_of_pixel(&shot.camera, k);
         assert_close(level_of(p.pixels[k], 0),
-                     fogged_level(&shot.look.fog, r, 40 / fabs(r.way[1]), 0, 0), 2.5);
+                     fogged_level(&shot.look.fog, r, 40 / fabs(r.along[1]), 0, 0), 2.5);
     }
     p = draw(bare, shot);
     assert_int_equal(count_color(&p, BARE), PIXELS);
@@ -95,13 +89,13 @@ static void fog_is_as_true_over_slopes_edges_and_the_sky_through_a_long_lens(voi
                                  .falloff = (float)seeded_real(&seed, 0.3, 1)};
         picture p = draw(scene, shot);
         for (int k = 0; k < PIXELS; k += 7) {
-            const ray r = ray_through(&shot.camera, k);
-            const double to_wall = r.from[2], to_floor = -r.from[1] / r.way[1];
+            const ray r = ray_of_pixel(&shot.camera, k);
+            const double to_wall = r.from[2], to_floor = -r.from[1] / r.along[1];
             const double outside =
-                fmax(fabs(r.way[0] * to_wall), fabs(r.from[1] + r.way[1] * to_wall)) - 1;
-            if (fabs(outside) < 0.05 || fabs(r.way[1]) < 0.01 || to_floor > to_wall + 39)
+                fmax(fabs(r.along[0] * to_wall), fabs(r.from[1] + r.along[1] * to_wall)) - 1;
+            if (fabs(outside) < 0.05 || fabs(r.along[1]) < 0.01 || to_floor > to_wall + 39)
                 continue;
-            double z = to_floor > 0 ? to_floor : 12 / (r.way[1] * shot.look.fog.falloff);
+            double z = to_floor > 0 ? to_floor : 12 / (r.along[1] * shot.look.fog.falloff);
             z = outside < 0 ? fmin(z, to_wall) : z;
             assert_close(level_of(p.pixels[k], 0), fogged_level(&shot.look.fog, r, z, 0, 0), 2.5);
         }

@@ -1,8 +1,7 @@
 /* Particles and lightning, from a scene file's text to pixels. */
 #include "tests/support/check.h"
 
-#include "platform/threads.h"
-#include "tests/support/memory_files.h"
+#include "tests/support/drawing.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -28,33 +27,23 @@ static fx_scene *load(const char *text, fx_error *err)
         &(fx_target){.pixels = (uint32_t *)column, .width = 1, .height = 2, .pitch = 1},
         buffer_sink(&png), err));
     memory_disk disk = {.files = {{"a.ini", text_bytes(text)}, {"a.png", buffer_bytes(&png)}}};
-    fx_scene *scene =
-        fx_scene_load(&(fx_scene_desc){.path = "a.ini", .files = memory_files(&disk)}, err);
+    fx_scene *scene = load_first(&disk, err);
     free(png.data);
     return scene;
 }
 
-static picture draw_with(const char *text, double time, fx_renderer_desc desc)
+static picture draw(const char *text, double time)
 {
     fx_error err = {0};
     picture out;
     fx_scene *scene = load(text, &err);
     if (!scene)
         fail_msg("%s", err.message);
-    fx_renderer *renderer = fx_renderer_create(&desc, &err);
     fx_shot shot = fx_scene_default_shot(scene);
     shot.time = time;
-    assert_true(fx_render(
-        renderer, scene, &shot,
-        &(fx_target){.pixels = out.pixels, .width = SIDE, .height = SIDE, .pitch = SIDE}, &err));
-    fx_renderer_destroy(renderer);
+    draw_once(&(fx_renderer_desc){0}, scene, &shot, &(fx_target){out.pixels, SIDE, SIDE, SIDE});
     fx_scene_destroy(scene);
     return out;
-}
-
-static picture draw(const char *text, double time)
-{
-    return draw_with(text, time, (fx_renderer_desc){0});
 }
 
 static int level(const picture *p, double x, double y, int channel)
@@ -256,16 +245,12 @@ static void every_instruction_set_and_thread_count_agrees(void **state)
         "[particles b]\nblend = alpha\nsize = 0.01\nend_size = 1\nmaterial = m\nspin = 90\ncount = "
         "30\n"
         "[particles c]\nstretch = 0.2\nspread = 3\nsize = 0.02\n";
-    thread_pool *pool = thread_pool_create(3, NULL);
-    picture want = draw_with(text, 7.3, (fx_renderer_desc){.isa = FX_ISA_SCALAR});
-    for (int isa = 0; isa < FX_ISA_COUNT; isa++) {
-        if (!fx_isa_available((fx_isa)isa))
-            continue;
-        picture got = draw_with(
-            text, 7.3, (fx_renderer_desc){.isa = (fx_isa)isa, .jobs = thread_pool_jobs(pool)});
-        assert_memory_equal(&got, &want, sizeof want);
-    }
-    thread_pool_destroy(pool);
+    fx_scene *scene = load(text, NULL);
+    assert_non_null(scene);
+    fx_shot shot = fx_scene_default_shot(scene);
+    shot.time = 7.3;
+    assert_same_bits_everywhere(scene, &shot, SIDE, SIDE);
+    fx_scene_destroy(scene);
 }
 
 static void too_many_are_refused_by_line_and_key(void **state)

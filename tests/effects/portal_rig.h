@@ -3,7 +3,7 @@
 #define FX_TESTS_EFFECTS_PORTAL_RIG_H
 
 #include "tests/support/check.h"
-#include "tests/support/memory_files.h"
+#include "tests/support/drawing.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -30,7 +30,7 @@ static inline fx_scene *try_scene(const char *text, fx_error *err)
     char whole[8192];
     snprintf(whole, sizeof whole, "%s%s", common, text);
     memory_disk disk = {.files = {{"a.ini", text_bytes(whole)}}};
-    return fx_scene_load(&(fx_scene_desc){.path = "a.ini", .files = memory_files(&disk)}, err);
+    return load_first(&disk, err);
 }
 
 FX_PRINTF(1) static inline fx_scene *scene_of(const char *format, ...)
@@ -59,24 +59,14 @@ static inline fx_shot shot_from(const fx_scene *scene, double x, double y, doubl
     return shot;
 }
 
-static inline picture draw_with(const fx_renderer_desc *desc, const fx_scene *scene, fx_shot shot)
+static inline picture draw(const fx_scene *scene, fx_shot shot)
 {
     picture p = {0};
-    fx_error err;
-    fx_renderer *renderer = fx_renderer_create(desc, &err);
-    if (!renderer ||
-        !fx_render(renderer, scene, &shot, &(fx_target){p.pixels, WIDTH, HEIGHT, WIDTH}, &err))
-        fail_msg("%s", err.message);
-    p.stats = *fx_renderer_stats(renderer);
-    fx_renderer_destroy(renderer);
+    p.stats = draw_once(&(fx_renderer_desc){0}, scene, &shot,
+                        &(fx_target){p.pixels, WIDTH, HEIGHT, WIDTH});
     for (int i = 0; i < PIXELS; i++)
         p.pixels[i] &= 0xffffff;
     return p;
-}
-
-static inline picture draw(const fx_scene *scene, fx_shot shot)
-{
-    return draw_with(&(fx_renderer_desc){0}, scene, shot);
 }
 
 static inline int level_of(uint32_t pixel, int channel)

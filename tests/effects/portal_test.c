@@ -3,9 +3,6 @@
 
 #include <string.h>
 
-#include "platform/threads.h"
-#include "tests/support/gltf_sample.h"
-
 /* Rounding may give a pixel on an edge to the other side. */
 enum { EDGE_PIXELS = 12 };
 
@@ -279,50 +276,24 @@ static void the_bits_are_equal_on_every_instruction_set_and_thread_count(void **
 {
     (void)state;
     fx_scene *scenes[] = {scene_of(HALL_OF_MIRRORS), linked_room((const double[]){10, 20, 30}, "")};
-    thread_pool *pool = thread_pool_create(3, NULL);
     for (int s = 0; s < 2; s++) {
         fx_shot shot = shot_from(scenes[s], 0.3, 1.5, 1.2, 0.1);
-        picture want = draw_with(&(fx_renderer_desc){.isa = FX_ISA_SCALAR}, scenes[s], shot);
-        for (fx_isa isa = FX_ISA_SCALAR; isa < FX_ISA_COUNT; isa++) {
-            if (!fx_isa_available(isa))
-                continue;
-            fx_renderer_desc desc = {.isa = isa, .jobs = thread_pool_jobs(pool)};
-            picture got = draw_with(&desc, scenes[s], shot);
-            assert_int_equal(count_unlike(&got, &want, 0), 0);
-        }
+        assert_same_bits_everywhere(scenes[s], &shot, WIDTH, HEIGHT);
         fx_scene_destroy(scenes[s]);
     }
-    thread_pool_destroy(pool);
 }
 
 /* A triangle is both the opening and, 2 m before the exit and 1 m to its +X, what is seen. */
 static fx_scene *tagged(const char *tags, fx_error *err)
 {
-    byte_buffer binary = {0};
-    const float corners[9] = {-1, -1, 0, 1, -1, 0, 0, 1, 0};
-    for (int i = 0; i < 9; i++) {
-        uint32_t bits;
-        memcpy(&bits, &corners[i], sizeof bits);
-        buffer_add_little(&binary, bits, 4);
-    }
-    char json[1024];
+    char nodes[512];
     snprintf(
-        json, sizeof json,
-        "{'asset':{'version':'2.0'},'scenes':[{'nodes':[0,1]}],'nodes':["
+        nodes, sizeof nodes,
+        "'scenes':[{'nodes':[0,1]}],'nodes':["
         "{'name':'In','mesh':0,'extras':{%s}},{'name':'Out','translation':[40,0,0],'children':[2]},"
-        "{'mesh':0,'translation':[0.5,0,2],'scale':[0.3,0.3,0.3],'rotation':[0,1,0,0]}],"
-        "'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]}],"
-        "'accessors':[{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3',"
-        "'min':[-1,-1,0],'max':[1,1,0]}],"
-        "'bufferViews':[{'buffer':0,'byteLength':36}],'buffers':[{'byteLength':36}]}",
+        "{'mesh':0,'translation':[0.5,0,2],'scale':[0.3,0.3,0.3],'rotation':[0,1,0,0]}]",
         tags);
-    byte_buffer file = pack_glb(json, buffer_bytes(&binary));
-    memory_disk disk = {.files = {{"a.glb", buffer_bytes(&file)}}};
-    fx_scene *scene =
-        fx_scene_load(&(fx_scene_desc){.path = "a.glb", .files = memory_files(&disk)}, err);
-    free(binary.data);
-    free(file.data);
-    return scene;
+    return load_triangle((const float[]){-1, -1, 0, 1, -1, 0, 0, 1, 0}, nodes, err);
 }
 
 static void a_tag_makes_a_mesh_an_opening(void **state)

@@ -1,7 +1,7 @@
 /* The defining property of each surface effect. Most look at a square from -1 to 1, face on and
  * with no perspective, so that each pixel's place on it is known. */
 #include "tests/support/check.h"
-#include "tests/support/memory_files.h"
+#include "tests/support/drawing.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -60,7 +60,7 @@ static fx_scene *load(const char *text, fx_error *err)
     memory_disk disk = {.files = {{"a.ini", text_bytes(whole)}}};
     for (int m = 0; m < 4; m++)
         disk.files[m + 1] = (memory_file){MAPS[m], buffer_bytes(&maps[m])};
-    return fx_scene_load(&(fx_scene_desc){.path = "a.ini", .files = memory_files(&disk)}, err);
+    return load_first(&disk, err);
 }
 
 static picture draw_at(double time, const char *text)

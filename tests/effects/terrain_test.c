@@ -2,8 +2,7 @@
 #include "tests/support/check.h"
 
 #include "io/images.h"
-#include "platform/threads.h"
-#include "tests/support/memory_files.h"
+#include "tests/support/drawing.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -20,11 +19,7 @@ typedef struct picture {
 
 static fx_scene *try_load(const char *text, const char *name, fx_bytes file, fx_error *err)
 {
-    memory_disk disk = {.files = {{"a.ini", text_bytes(text)}, {name, file}}};
-    fx_scene *scene =
-        fx_scene_load(&(fx_scene_desc){.path = "a.ini", .files = memory_files(&disk)}, err);
-    assert_int_equal(disk.unreleased, 0);
-    return scene;
+    return load_first(&(memory_disk){.files = {{"a.ini", text_bytes(text)}, {name, file}}}, err);
 }
 
 static fx_scene *load_beside(const char *text, const char *name, fx_bytes file)
@@ -72,23 +67,20 @@ static int ridge(int x, int z)
     return abs(x + 8) < 4 ? 4000 - 1000 * abs(x + 8) : 0;
 }
 
-static picture draw_with(const fx_scene *scene, const fx_shot *shot, fx_renderer_desc desc,
-                         int64_t *triangles)
+static picture draw_shot(const fx_scene *scene, const fx_shot *shot, int64_t *triangles)
 {
     picture out;
-    fx_renderer *renderer = fx_renderer_create(&desc, NULL);
-    assert_true(
-        fx_render(renderer, scene, shot, &(fx_target){out.pixels, WIDTH, HEIGHT, WIDTH}, NULL));
+    fx_stats stats = draw_once(&(fx_renderer_desc){0}, scene, shot,
+                               &(fx_target){out.pixels, WIDTH, HEIGHT, WIDTH});
     if (triangles)
-        *triangles = fx_renderer_stats(renderer)->triangles;
-    fx_renderer_destroy(renderer);
+        *triangles = stats.triangles;
     return out;
 }
 
 static picture draw(const fx_scene *scene)
 {
     fx_shot shot = fx_scene_default_shot(scene);
-    return draw_with(scene, &shot, (fx_renderer_desc){0}, NULL);
+    return draw_shot(scene, &shot, NULL);
 }
 
 static byte_buffer saved(fx_scene *scene)
@@ -235,17 +227,10 @@ static void sculpted_ground_reloads_to_the_same_bits_on_every_cpu(void **state)
     fx_scene *again =
         load_beside(HILLS "center = -60 -60\n", "a" FX_TERRAIN_SUFFIX, buffer_bytes(&png));
     assert_heights_are(again, &png);
-    picture expected = draw(scene);
+    picture expected = draw(scene), got = draw(again);
+    assert_memory_equal(&got, &expected, sizeof got);
     fx_shot shot = fx_scene_default_shot(again);
-    thread_pool *pool = thread_pool_create(3, NULL);
-    for (fx_isa isa = FX_ISA_SCALAR; isa < FX_ISA_COUNT; isa++) {
-        if (!fx_isa_available(isa))
-            continue;
-        picture got = draw_with(
-            again, &shot, (fx_renderer_desc){.isa = isa, .jobs = thread_pool_jobs(pool)}, NULL);
-        assert_memory_equal(&got, &expected, sizeof got);
-    }
-    thread_pool_destroy(pool);
+    assert_same_bits_everywhere(again, &shot, WIDTH, HEIGHT);
     free(png.data);
     fx_scene_destroy(again);
     fx_scene_destroy(scene);
@@ -280,13 +265,13 @@ static void levels_save_triangles_and_leave_no_cracks(void **state)
                                   .target = {10 * cos(turn), 0, 10 * sin(turn)},
                                   .up = {0, 1, 0},
                                   .fov_degrees = 35};
-        picture p = draw_with(scene, &shot, (fx_renderer_desc){0}, NULL);
+        picture p = draw_shot(scene, &shot, NULL);
         for (int i = 0; i < WIDTH * HEIGHT; i++)
             assert_int_not_equal(p.pixels[i], 0xffff00ff);
     }
     shot.camera.eye[1] = 2000;
     int64_t triangles;
-    draw_with(scene, &shot, (fx_renderer_desc){0}, &triangles);
+    draw_shot(scene, &shot, &triangles);
     assert_in_range(triangles, 12 * 12 * 2, 12 * 12 * 10);
     fx_scene_destroy(scene);
 }

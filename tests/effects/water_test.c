@@ -5,8 +5,6 @@
 
 #include "api/scene.h"
 #include "effects/water/waters.h"
-#include "platform/threads.h"
-#include "tests/support/gltf_sample.h"
 
 #define PLAIN "foam = 0\nglint = 0\ncaustics = 0\n"
 #define STILL PLAIN "wave_height = 0\nroughness = 0\n"
@@ -229,7 +227,6 @@ static void the_bits_are_equal_on_every_instruction_set_and_thread_count(void **
     (void)state;
     const char *const kinds[] = {"flow = 1 0.3", "waves = ridged\nquality = best",
                                  "quality = cheap"};
-    thread_pool *pool = thread_pool_create(3, NULL);
     for (int k = 0; k < 3; k++) {
         fx_scene *scene =
             scene_of(POSTS "[plane]\nsize = 30\nrotation = 0 0 12\nposition = 0 -0.8 "
@@ -240,44 +237,17 @@ static void the_bits_are_equal_on_every_instruction_set_and_thread_count(void **
         for (int i = 0; i < 3; i++) {
             fx_shot shot = looking_down(scene, (const double[]){1.5, 0.01, -0.5}[i], 0.3 - 0.3 * i);
             shot.time = 1.7, shot.camera.znear = 0.1;
-            picture want = draw_with(&(fx_renderer_desc){.isa = FX_ISA_SCALAR}, scene, shot);
-            for (fx_isa isa = FX_ISA_SCALAR; isa < FX_ISA_COUNT; isa++) {
-                if (!fx_isa_available(isa))
-                    continue;
-                picture got = draw_with(
-                    &(fx_renderer_desc){.isa = isa, .jobs = thread_pool_jobs(pool)}, scene, shot);
-                assert_int_equal(count_unlike(&got, &want, 0), 0);
-            }
+            assert_same_bits_everywhere(scene, &shot, WIDTH, HEIGHT);
         }
         fx_scene_destroy(scene);
     }
-    thread_pool_destroy(pool);
 }
 
 static fx_scene *tagged(const char *node, fx_error *err)
 {
-    byte_buffer binary = {0};
-    const float corners[9] = {-1, 0, -1, 1, 0, -1, 0, 0, 1};
-    for (int i = 0; i < 9; i++) {
-        uint32_t bits;
-        memcpy(&bits, &corners[i], sizeof bits);
-        buffer_add_little(&binary, bits, 4);
-    }
-    char json[1024];
-    snprintf(json, sizeof json,
-             "{'asset':{'version':'2.0'},'scenes':[{'nodes':[0]}],'nodes':[{'name':'Pond',%s}],"
-             "'meshes':[{'primitives':[{'attributes':{'POSITION':0}}]}],"
-             "'accessors':[{'bufferView':0,'componentType':5126,'count':3,'type':'VEC3',"
-             "'min':[-1,0,-1],'max':[1,0,1]}],"
-             "'bufferViews':[{'buffer':0,'byteLength':36}],'buffers':[{'byteLength':36}]}",
-             node);
-    byte_buffer file = pack_glb(json, buffer_bytes(&binary));
-    memory_disk disk = {.files = {{"a.glb", buffer_bytes(&file)}}};
-    fx_scene *scene =
-        fx_scene_load(&(fx_scene_desc){.path = "a.glb", .files = memory_files(&disk)}, err);
-    free(binary.data);
-    free(file.data);
-    return scene;
+    char nodes[512];
+    snprintf(nodes, sizeof nodes, "'nodes':[{'name':'Pond',%s}]", node);
+    return load_triangle((const float[]){-1, 0, -1, 1, 0, -1, 0, 0, 1}, nodes, err);
 }
 
 static void a_tag_makes_a_mesh_water_within_its_outline(void **state)

@@ -1,6 +1,6 @@
 /* Shadow volumes against rays cast in doubles. */
-#include "platform/threads.h"
 #include "tests/support/check.h"
+#include "tests/support/drawing.h"
 #include "tests/support/shadow_yard.h"
 
 #include <string.h>
@@ -353,8 +353,6 @@ static void bits_are_equal_on_every_set_and_thread_count(void **state)
 {
     (void)state;
     static uint32_t want[YARD_PIXELS], got[YARD_PIXELS];
-    thread_pool *pool = thread_pool_create(3, NULL);
-    assert_non_null(pool);
     for (int scene = 0; scene < 18; scene++) {
         build_random_scene(2000 + (uint64_t)scene, 3);
         prop ball = plain_prop(0, 1, 0, 1);
@@ -364,16 +362,12 @@ static void bits_are_equal_on_every_set_and_thread_count(void **state)
         fx_look look = yard_look();
         look.view = scene % 3 == 1 ? FX_VIEW_STENCIL : FX_VIEW_LIT;
         look.show_volumes = scene % 3 == 2;
-        yard_draw(&site, &(fx_renderer_desc){.isa = FX_ISA_SCALAR}, &look, want);
-        for (int isa = FX_ISA_SCALAR; isa < FX_ISA_COUNT; isa++) {
-            if (!fx_isa_available((fx_isa)isa))
-                continue;
-            fx_renderer_desc desc = {.isa = (fx_isa)isa, .jobs = thread_pool_jobs(pool)};
-            yard_draw(&site, &desc, &look, got);
+        yard_draw(&site, PLAIN_RENDERER, &look, want);
+        for (renderer_walk w = {0}; next_renderer(&w);) {
+            yard_draw(&site, &w.desc, &look, got);
             assert_memory_equal(got, want, sizeof want);
         }
     }
-    thread_pool_destroy(pool);
 }
 
 int main(void)

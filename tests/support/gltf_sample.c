@@ -57,18 +57,9 @@ static const char sample[] =
     "{'buffer':0,'byteOffset':328,'byteLength':128}],"
     "'buffers':[{'byteLength':456}]}";
 
-static void add_floats(byte_buffer *buffer, const float *values, size_t count)
-{
-    for (size_t i = 0; i < count; i++) {
-        uint32_t bits;
-        memcpy(&bits, &values[i], sizeof bits);
-        buffer_add_little(buffer, bits, 4);
-    }
-}
-
 static void add_vertex(byte_buffer *b, int x, int y)
 {
-    add_floats(b, (float[]){(float)x, (float)y, 0}, 3);
+    buffer_add_floats(b, (float[]){(float)x, (float)y, 0}, 3);
     buffer_add(b, (uint8_t[]){0, 0, 100, 0}, 4); /* a normal that is too short */
     buffer_add_little(b, x ? 65535 : 0, 2);
     buffer_add_little(b, y ? 0 : 65535, 2);
@@ -88,10 +79,11 @@ byte_buffer sample_binary(void)
         buffer_add_little(&b, (uint32_t)indices[i], 4);
     for (int i = 0; i < 8; i++)
         buffer_add_little(&b, (uint32_t)rotations[i], 2);
-    add_floats(&b, (float[]){0, 0, 0.5f}, 3);
+    buffer_add_floats(&b, (float[]){0, 0, 0.5f}, 3);
     for (int joint = 0; joint < 2; joint++)
-        add_floats(&b, (float[]){1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, (float)-joint, 0, 1}, 16);
-    add_floats(&b, (float[]){0, 2, 1, NAN, 0}, 5); /* key times; the rest are for faults */
+        buffer_add_floats(&b, (float[]){1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, (float)-joint, 0, 1},
+                          16);
+    buffer_add_floats(&b, (float[]){0, 2, 1, NAN, 0}, 5); /* key times; the rest are for faults */
 
     uint32_t texels[] = {0xff8080ff, 0xff9080f0, 0xff7080f0, 0xff8090f0};
     fx_write_png(&(fx_target){texels, 2, 2, 2}, buffer_sink(&b), NULL);

@@ -55,6 +55,15 @@ void buffer_add_little(byte_buffer *buffer, uint32_t value, int size)
     buffer_add(buffer, bytes, (size_t)size);
 }
 
+void buffer_add_floats(byte_buffer *buffer, const float *values, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        uint32_t bits;
+        memcpy(&bits, &values[i], sizeof bits);
+        buffer_add_little(buffer, bits, 4);
+    }
+}
+
 static bool write_to_buffer(void *buffer, const void *data, size_t size)
 {
     buffer_add(buffer, data, size);

@@ -27,6 +27,7 @@ typedef struct byte_buffer {
 
 void buffer_add(byte_buffer *buffer, const void *data, size_t size);
 void buffer_add_little(byte_buffer *buffer, uint32_t value, int size);
+void buffer_add_floats(byte_buffer *buffer, const float *values, size_t count);
 fx_sink buffer_sink(byte_buffer *buffer);
 fx_bytes buffer_bytes(const byte_buffer *buffer);
 

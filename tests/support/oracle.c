@@ -2,11 +2,9 @@
 
 #include <string.h>
 
-enum { MOST_HITS = 16 };
+#include "tests/support/rays.h"
 
-typedef struct ray {
-    double from[3], along[3];
-} ray;
+enum { MOST_HITS = 16 };
 
 typedef struct hit {
     const stage_prop *prop;
@@ -22,28 +20,6 @@ typedef struct sample {
 } sample;
 
 #define NUDGE 1e-3
-
-static ray ray_through(const stage *s, double x, double y)
-{
-    const fx_camera *c = &s->camera;
-    double ahead[3], right[3], up[3];
-    for (int k = 0; k < 3; k++)
-        ahead[k] = c->target[k] - c->eye[k];
-    fx_normalize(ahead);
-    fx_cross(ahead, c->up, right);
-    fx_normalize(right);
-    fx_cross(right, ahead, up);
-    bool is_parallel = c->ortho_height > 0;
-    double size =
-        (is_parallel ? c->ortho_height : 2 * fx_tan(c->fov_degrees * FX_PI / 360)) / s->height;
-    ray r;
-    for (int k = 0; k < 3; k++) {
-        double aside = size * ((x - s->width / 2.0) * right[k] + (s->height / 2.0 - y) * up[k]);
-        r.from[k] = c->eye[k] + (is_parallel ? aside : 0);
-        r.along[k] = ahead[k] + (is_parallel ? 0 : aside);
-    }
-    return r;
-}
 
 static ray into_prop(const stage_prop *prop, ray r)
 {
@@ -340,7 +316,7 @@ static void shade(const sample *p, ray r, double color[4])
 static bool widen(const stage *s, double x, double y, double low[3], double high[3])
 {
     hit hits[MOST_HITS];
-    ray r = ray_through(s, x, y);
+    ray r = ray_through(&s->camera, s->width, s->height, x, y);
     int count = find_hits(s, r, hits);
     for (int step = -1; step <= 1; step++) {
         double levels[3];
@@ -349,7 +325,8 @@ static bool widen(const stage *s, double x, double y, double low[3], double high
         for (int i = count - 1; i >= 0; i--) {
             sample p = {.s = s, .at = hits[i], .bias = step / 2.0};
             for (int k = 0; k < 2; k++) {
-                ray next = into_prop(hits[i].prop, ray_through(s, x + NUDGE * !k, y + NUDGE * k));
+                ray next = into_prop(hits[i].prop, ray_through(&s->camera, s->width, s->height,
+                                                               x + NUDGE * !k, y + NUDGE * k));
                 p.beside[k] = meet_plane(hits[i].prop, hits[i].corners, &next);
             }
             double color[4];

@@ -1,6 +1,7 @@
 #include "tests/support/shadow_yard.h"
 
 #include "tests/support/check.h"
+#include "tests/support/rays.h"
 
 #include <string.h>
 
@@ -203,10 +204,6 @@ void yard_draw(const yard *site, const fx_renderer_desc *desc, const fx_look *lo
 
 /* ---- Rays */
 
-typedef struct ray {
-    double from[3], along[3];
-} ray;
-
 /* How far along the ray it is met, or -1. */
 static double meeting(const yard_triangle *t, const ray *r)
 {
@@ -223,32 +220,6 @@ static double meeting(const yard_triangle *t, const ray *r)
     return v >= 0 && u + v <= 1 ? fx_dot(t->legs[1], up) / volume : -1;
 }
 
-static double pixel_size(const fx_camera *camera)
-{
-    return (camera->ortho_height > 0 ? camera->ortho_height
-                                     : 2 * tan(camera->fov_degrees * FX_PI / 360)) /
-           YARD_HEIGHT;
-}
-
-static ray ray_at(const fx_camera *camera, double x, double y)
-{
-    double ahead[3], right[3], down[3], size = pixel_size(camera);
-    for (int k = 0; k < 3; k++)
-        ahead[k] = camera->target[k] - camera->eye[k];
-    fx_normalize(ahead);
-    fx_cross(ahead, camera->up, right);
-    fx_normalize(right);
-    fx_cross(ahead, right, down);
-    ray r;
-    for (int k = 0; k < 3; k++) {
-        double aside =
-            ((x - YARD_WIDTH / 2.0) * right[k] + (y - YARD_HEIGHT / 2.0) * down[k]) * size;
-        r.from[k] = camera->eye[k] + (camera->ortho_height > 0 ? aside : 0);
-        r.along[k] = ahead[k] + (camera->ortho_height > 0 ? 0 : aside);
-    }
-    return r;
-}
-
 static void point_at(const ray *r, double distance, double point[3])
 {
     for (int k = 0; k < 3; k++)
@@ -258,7 +229,7 @@ static void point_at(const ray *r, double distance, double point[3])
 /* `lift` is how many pixels' widths in front of the surface. */
 static bool pick(const yard *site, double x, double y, double lift, double point[3])
 {
-    const ray r = ray_at(&site->camera, x, y);
+    const ray r = ray_through(&site->camera, YARD_WIDTH, YARD_HEIGHT, x, y);
     double nearest = DBL_MAX;
     for (const yard_triangle *t = site->triangles; t < site->triangles + site->triangle_count;
          t++) {
@@ -269,7 +240,8 @@ static bool pick(const yard *site, double x, double y, double lift, double point
         if (!t->plane || fx_dot(t->plane->normal, point) + t->plane->offset >= 0)
             nearest = distance;
     }
-    double width = pixel_size(&site->camera) * (site->camera.ortho_height > 0 ? 1 : nearest);
+    double width =
+        pixel_size(&site->camera, YARD_HEIGHT) * (site->camera.ortho_height > 0 ? 1 : nearest);
     point_at(&r, nearest - lift * width, point);
     return nearest < DBL_MAX;
 }
