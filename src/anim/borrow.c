@@ -1,6 +1,7 @@
 #include "anim/borrow.h"
 
 #include "anim/channel.h"
+#include "base/letters.h"
 
 #include <string.h>
 
@@ -11,16 +12,11 @@ static const char *without_prefix(const char *name)
     return name;
 }
 
-static int lower(char c)
-{
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : (unsigned char)c;
-}
-
 static int compare_loosely(const char *a, const char *b)
 {
-    for (a = without_prefix(a), b = without_prefix(b); *a && lower(*a) == lower(*b); b++)
+    for (a = without_prefix(a), b = without_prefix(b); *a && fx_lower(*a) == fx_lower(*b); b++)
         a++;
-    return lower(*a) - lower(*b);
+    return fx_lower(*a) - fx_lower(*b);
 }
 
 typedef struct entry {

@@ -3,6 +3,7 @@
  * part where a joint bends. Morph targets stay as they are at rest. */
 #include "anim/bake.h"
 
+#include "scene/clusters.h"
 #include "scene/vertices.h"
 
 #include <string.h>
@@ -38,15 +39,10 @@ static double plan(const fx_take *take, int knobs[FX_KNOB_COUNT], fx_knob *deare
     return 1.5 * fx_bake_mesh_bytes(take);
 }
 
-static int corners_of(const fx_primitive *primitive)
-{
-    return primitive->topology == FX_TRIANGLES ? 3 : primitive->topology == FX_LINES ? 2 : 1;
-}
-
 /* `totals` has a zero for each joint, and is left so. */
 static int heaviest_joint(const fx_primitive *p, int triangle, float *totals)
 {
-    int corners = corners_of(p), best = FX_NONE;
+    int corners = fx_corner_count(p), best = FX_NONE;
     for (int pass = 0; pass < 2; pass++) {
         for (int i = 0; i < corners * p->influences; i++) {
             size_t at =
@@ -69,7 +65,7 @@ static int divide_part(fx_bake *bake, int part, partition *out)
     const fx_model *model = &bake->take->puppet.model;
     const fx_instance *instance = &bake->take->cast.instances[part];
     const fx_primitive *p = fx_take_primitive(bake->take, part);
-    int count = p->index_count / corners_of(p), pieces = 0;
+    int count = p->index_count / fx_corner_count(p), pieces = 0;
     out->joint_count =
         instance->joints ? model->skins[model->nodes[instance->node].skin].joint_count : 1;
     out->starts = FX_NEW(&bake->work, int, out->joint_count + 2);
@@ -120,7 +116,7 @@ static void *gather(const void *items, size_t size, const fx_piece *piece, fx_ar
 static bool cut_piece(const fx_primitive *whole, const int *triangles, int count, int *renumbered,
                       fx_arena *arena, fx_piece *piece)
 {
-    int corners = corners_of(whole);
+    int corners = fx_corner_count(whole);
     fx_primitive *p = &piece->primitive;
     *p = (fx_primitive){.material = whole->material,
                         .topology = whole->topology,

@@ -123,3 +123,11 @@ fx_box fx_box_transformed(const fx_box *box, const fx_affine *a)
     }
     return out;
 }
+
+double fx_box_distance(const fx_box *box, const double point[3])
+{
+    double gap[3];
+    for (int k = 0; k < 3; k++)
+        gap[k] = point[k] - fx_clamp_real(point[k], box->min[k], box->max[k]);
+    return sqrt(fx_dot(gap, gap));
+}

@@ -52,5 +52,6 @@ static inline bool fx_box_is_empty(const fx_box *box)
 void fx_box_add_point(fx_box *box, const double point[3]);
 void fx_box_add_box(fx_box *box, const fx_box *other);
 fx_box fx_box_transformed(const fx_box *box, const fx_affine *a);
+double fx_box_distance(const fx_box *box, const double point[3]); /* 0 inside it */
 
 #endif

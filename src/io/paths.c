@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/letters.h"
+
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
 #define SLASHES "/\\"
 
@@ -13,16 +15,11 @@ const char *fx_file_name(const char *path)
     return name;
 }
 
-static int lower(char c)
-{
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
-}
-
 bool fx_same_name(const char *a, const char *b)
 {
-    while (*a && lower(*a) == lower(*b))
+    while (*a && fx_lower(*a) == fx_lower(*b))
         a++, b++;
-    return lower(*a) == lower(*b);
+    return fx_lower(*a) == fx_lower(*b);
 }
 
 bool fx_has_extension(const char *path, const char *extension)

@@ -11,14 +11,6 @@ typedef struct seen_instance {
     double nearest, farthest;
 } seen_instance;
 
-static double distance_to(const fx_box *box, const double point[3])
-{
-    double gap[3];
-    for (int k = 0; k < 3; k++)
-        gap[k] = point[k] - fx_clamp_real(point[k], box->min[k], box->max[k]);
-    return sqrt(fx_dot(gap, gap));
-}
-
 static bool is_seen(const fx_describer *d, const fx_instance *instance, seen_instance *seen)
 {
     const fx_optics *optics = &d->optics;
@@ -43,8 +35,8 @@ static bool is_seen(const fx_describer *d, const fx_instance *instance, seen_ins
     seen->farthest = box.max[2];
     if (!optics->is_parallel && seen->nearest < seen->farthest / 64) {
         fx_box in_world = fx_instance_bounds(instance);
-        seen->nearest = fx_max_real(seen->nearest,
-                                    fx_optics_least_z(optics, distance_to(&in_world, optics->eye)));
+        seen->nearest = fx_max_real(
+            seen->nearest, fx_optics_least_z(optics, fx_box_distance(&in_world, optics->eye)));
     }
     double size = box.max[0] - box.min[0] + box.max[1] - box.min[1] + box.max[2] - box.min[2];
     return size < 1e60 && seen->farthest < 1e60 &&

@@ -61,14 +61,6 @@ DEFINE_ADD(lens, lenses, (fx_lens){0})
 DEFINE_ADD(node, nodes, fx_default_node())
 DEFINE_ADD(clip, clips, (fx_clip){.name = ""})
 
-const char *fx_node_tag(const fx_node *node, const char *key)
-{
-    for (int i = 0; i < node->tag_count; i++)
-        if (!strcmp(node->tags[i].key, key))
-            return node->tags[i].value;
-    return NULL;
-}
-
 bool fx_model_warn(fx_model *model, const char *format, ...)
 {
     if (model->warning_count > MAX_WARNINGS)

@@ -221,8 +221,6 @@ static inline fx_affine fx_node_matrix(const fx_node *node)
                         : fx_affine_from_trs(node->translation, node->rotation, node->scale);
 }
 
-const char *fx_node_tag(const fx_node *node, const char *key); /* NULL if it has no such tag */
-
 /* Adds a line to `warnings`, unless it is there already. False only if memory runs out. */
 FX_PRINTF(2) bool fx_model_warn(fx_model *model, const char *format, ...);
 

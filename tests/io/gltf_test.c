@@ -58,8 +58,9 @@ static void nodes_come_parents_first_with_what_hangs_on_them(void **state)
     }
     assert_floats(m.nodes[BASE].rotation, 0, 0, 0, 1);
     assert_floats(m.nodes[EYE].matrix->m[1], 0, 1, 0, 0.25);
-    assert_string_equal(fx_node_tag(&m.nodes[SQUARE], "note"), "x");
-    assert_string_equal(fx_node_tag(&m.nodes[SQUARE], "size"), "1.5");
+    assert_string_equal(m.nodes[SQUARE].tags[0].key, "note");
+    assert_string_equal(m.nodes[SQUARE].tags[0].value, "x");
+    assert_string_equal(m.nodes[SQUARE].tags[1].value, "1.5");
     assert_close(m.lenses[m.nodes[EYE].lens].fov_degrees, 57.29577951, 1e-6);
     const fx_light *l = &m.lights[m.nodes[EYE].light];
     assert_true(l->kind == FX_LIGHT_SPOT && l->casts_no_shadow);

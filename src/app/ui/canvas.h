@@ -2,6 +2,7 @@
 #ifndef APP_UI_CANVAS_H
 #define APP_UI_CANVAS_H
 
+#include "app/numbers.h"
 #include "app/ui/font.h"
 #include "fixel.h"
 
@@ -18,21 +19,6 @@ typedef struct canvas {
 } canvas;
 
 typedef enum alignment { ALIGN_LEFT, ALIGN_CENTER, ALIGN_RIGHT } alignment;
-
-static inline int min_int(int a, int b)
-{
-    return a < b ? a : b;
-}
-
-static inline int max_int(int a, int b)
-{
-    return a > b ? a : b;
-}
-
-static inline int clamp_int(int value, int low, int high)
-{
-    return max_int(low, min_int(value, high));
-}
 
 color color_faded(color ink, double opacity);
 

@@ -106,16 +106,11 @@ bool ui_choice(ui *u, const char *label, int *index, ui_items items)
     return ui_changed(u, step != 0);
 }
 
-static double clamp(double value, double low, double high)
-{
-    return fmax(low, fmin(value, high));
-}
-
 static double share_of(double value, ui_range r)
 {
     if (r.max <= r.min)
         return 0;
-    value = clamp(value, r.min, r.max);
+    value = clamp_real(value, r.min, r.max);
     return r.is_logarithmic ? log(value / r.min) / log(r.max / r.min)
                             : (value - r.min) / (r.max - r.min);
 }
@@ -146,11 +141,11 @@ bool ui_slider(ui *u, const char *label, double *value, ui_range range)
     double was = *value, x = u->pointer_x - track.x - KNOB / 2.0;
     bool is_on_label = t.is_pressed && u->pointer_x < track.x;
     if (t.is_dragged && !is_on_label)
-        *value = value_at(clamp(x / max_int(track.width - KNOB, 1), 0, 1), range);
+        *value = value_at(clamp_real(x / max_int(track.width - KNOB, 1), 0, 1), range);
     if (t.nudge)
         *value = range.is_logarithmic ? was * pow(range.step, t.nudge) : was + range.step * t.nudge;
     if (*value != was)
-        *value = clamp(*value, range.min, range.max);
+        *value = clamp_real(*value, range.min, range.max);
     if (label) {
         char number[32];
         snprintf(number, sizeof number, fabs(*value) < 1000 ? "%.3g" : "%.0f", *value);

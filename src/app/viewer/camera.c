@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "app/numbers.h"
+
 #define PI 3.14159265358979323846
 #define MAX_PITCH (89.5 * PI / 180)
 #define MIN_REACH 1e-7
@@ -12,11 +14,6 @@ typedef struct sight {
     double yaw; /* from -Z towards +X */
     double pitch, reach;
 } sight;
-
-static double clamp(double value, double low, double high)
-{
-    return fmax(low, fmin(value, high));
-}
 
 static sight sight_of(const fx_camera *c)
 {
@@ -28,8 +25,8 @@ static sight sight_of(const fx_camera *c)
 /* Puts `end` along the line of sight from `start`, or with a `sign` of -1 back along it. */
 static void place(double end[3], const double start[3], sight s, double sign)
 {
-    double pitch = clamp(s.pitch, -MAX_PITCH, MAX_PITCH);
-    double reach = sign * clamp(s.reach, MIN_REACH, MAX_REACH);
+    double pitch = clamp_real(s.pitch, -MAX_PITCH, MAX_PITCH);
+    double reach = sign * clamp_real(s.reach, MIN_REACH, MAX_REACH);
     end[0] = start[0] + reach * cos(pitch) * sin(s.yaw);
     end[1] = start[1] + reach * sin(pitch);
     end[2] = start[2] - reach * cos(pitch) * cos(s.yaw);
@@ -111,7 +108,7 @@ void camera_zoom(fx_camera *c, double factor)
 {
     sight s = sight_of(c);
     if (c->ortho_height > 0)
-        c->ortho_height = clamp(c->ortho_height * factor, MIN_REACH, MAX_REACH);
+        c->ortho_height = clamp_real(c->ortho_height * factor, MIN_REACH, MAX_REACH);
     else
         place(c->eye, c->target, (sight){s.yaw, s.pitch, s.reach * factor}, -1);
 }

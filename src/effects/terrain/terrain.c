@@ -59,13 +59,10 @@ void fx_terrain_carry(const fx_terrain *terrain, fx_pose *pose)
 
 static double distance_to(const fx_instance *instance, const double eye[3])
 {
-    const fx_box *box = &instance->shape->bounds;
-    double gap[3];
-    for (int k = 0; k < 3; k++) {
-        double at = eye[k] - instance->world.m[k][3];
-        gap[k] = at - fx_clamp_real(at, box->min[k], box->max[k]);
-    }
-    return sqrt(fx_dot(gap, gap));
+    double at[3];
+    for (int k = 0; k < 3; k++)
+        at[k] = eye[k] - instance->world.m[k][3];
+    return fx_box_distance(&instance->shape->bounds, at);
 }
 
 /* Appends the caster over these chunks if it is near enough, and says whether it did. */

@@ -3,17 +3,14 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { LONGEST_COMPARED = 40 };
+#include "base/letters.h"
 
-static int lower(char c)
-{
-    return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : (unsigned char)c;
-}
+enum { LONGEST_COMPARED = 40 };
 
 const char *fx_after_prefix(const char *text, const char *prefix)
 {
     for (; *prefix; text++, prefix++)
-        if (lower(*text) != lower(*prefix))
+        if (fx_lower(*text) != fx_lower(*prefix))
             return NULL;
     return text;
 }
@@ -22,7 +19,7 @@ uint32_t fx_hash_word(const char *word)
 {
     uint32_t hash = 2166136261u; /* FNV-1a */
     for (; *word; word++)
-        hash = (hash ^ (uint32_t)lower(*word)) * 16777619u;
+        hash = (hash ^ (uint32_t)fx_lower(*word)) * 16777619u;
     return hash;
 }
 
@@ -73,9 +70,9 @@ static int edit_distance(const char *a, const char *b)
             int best = i + j;
             if (i > 0 && j > 0)
                 best = least(least(cost[i - 1][j], cost[i][j - 1]) + 1,
-                             cost[i - 1][j - 1] + (lower(a[i - 1]) != lower(b[j - 1])));
-            if (i > 1 && j > 1 && lower(a[i - 1]) == lower(b[j - 2]) &&
-                lower(a[i - 2]) == lower(b[j - 1]))
+                             cost[i - 1][j - 1] + (fx_lower(a[i - 1]) != fx_lower(b[j - 1])));
+            if (i > 1 && j > 1 && fx_lower(a[i - 1]) == fx_lower(b[j - 2]) &&
+                fx_lower(a[i - 2]) == fx_lower(b[j - 1]))
                 best = least(best, cost[i - 2][j - 2] + 1);
             cost[i][j] = best;
         }
