@@ -183,6 +183,9 @@ static bool translate(window *w, const SDL_Event *in, event *out)
         out->kind = EVENT_DROP;
         out->path = w->dropped_path = in->drop.file;
         return true;
+    case SDL_DROPTEXT:
+        SDL_free(in->drop.file); /* it is ours, wanted or not */
+        return false;
     case SDL_WINDOWEVENT:
         return translate_window_event(&in->window, out);
     default:
