@@ -112,6 +112,7 @@ video_goes_to_a_file_or_a_pipe() {
     render --frames 3 -o - | cmp - film.y4m
     head -n 1 film.y4m | grep -q '^YUV4MPEG2 W64 H48 F30:1'
     [[ $(grep -ao FRAME film.y4m | wc -l) == 3 ]]
+    { render --frames 1 -o - && render --frames 2 --first-frame 1 -o - | tail -n +2; } | cmp - film.y4m
 }
 
 bench_and_info_print_json() {
