@@ -249,7 +249,8 @@ def place_nature(stage: Stage) -> None:
     stage.place(lighthouse(), (-27, 2, -30))
     weed = Part("weed").trim("foliage", *(card(0.7, 1.8, plants.FROND).placed(
         turn=yaw(a) @ rotation(X, 14)) for a in (0, 120, 240)), tint=(0.8, 0.8, 0.4))
-    for x, z in random.uniform((-13, 1), (-2, 9), (14, 2)):
+    for x, z in ((-10, 8.6), (-9, 9.3), (-10.3, 2.9), (-11.4, 1.6), (-7.4, 4.8), (-6.6, 8.4),
+                 (-5.6, 6), (-4.4, 7.4), (-3, 5.4), (-3.4, 8.8), (-8.4, 4.4)):
         stage.place(weed, (x, -3.7, z), x * 99, random.uniform(0.8, 1.4))
     stage.place(plants.tree(6.5), (8.6, QUAY, -6.4), 40, 0.85, casts=False)
     ivy, tuft = plants.ivy(2), plants.tuft()
