@@ -52,6 +52,33 @@ FX_INLINE v32 v32_shl_each(v32 a, v32 n) { return a << n; }
 FX_INLINE v32 v32_shr_each_s(v32 a, v32 n) { return (v32)((v32_signed)a >> (v32_signed)n); }
 /* clang-format on */
 
+/* LLVM lifts a count's splat out of a loop, forgets that the lanes are equal, and shifts them one
+ * at a time. So a count that is not a constant goes by assembly. */
+#define WASM_SHIFT(type, name, instruction)                                                        \
+    FX_INLINE type wasm_##name(type a, int n)                                                      \
+    {                                                                                              \
+        if (__builtin_constant_p(n))                                                               \
+            return name(a, n);                                                                     \
+        type shifted;                                                                              \
+        __asm__("local.get %1\nlocal.get %2\n" instruction "\nlocal.set %0"                        \
+                : "=r"(shifted)                                                                    \
+                : "r"(a), "r"(n));                                                                 \
+        return shifted;                                                                            \
+    }
+
+WASM_SHIFT(v16, v16_shl, "i16x8.shl")
+WASM_SHIFT(v16, v16_shr_u, "i16x8.shr_u")
+WASM_SHIFT(v16, v16_shr_s, "i16x8.shr_s")
+WASM_SHIFT(v32, v32_shl, "i32x4.shl")
+WASM_SHIFT(v32, v32_shr_u, "i32x4.shr_u")
+WASM_SHIFT(v32, v32_shr_s, "i32x4.shr_s")
+#define v16_shl wasm_v16_shl
+#define v16_shr_u wasm_v16_shr_u
+#define v16_shr_s wasm_v16_shr_s
+#define v32_shl wasm_v32_shl
+#define v32_shr_u wasm_v32_shr_u
+#define v32_shr_s wasm_v32_shr_s
+
 /* q15mulr saturates -32768 squared, where the definition wraps. */
 FX_INLINE v16 v16_mul_q15(v16 a, v16 b)
 {
