@@ -20,12 +20,15 @@ LISTED_win64 := , sse2.*
 LISTED_wasm := , simd128
 
 check-isa: $(LAUNCHER)
-	@$< bench --isa $(LACKED_ISA) 2>&1 | grep -E 'this CPU has scalar$(LISTED_$(CROSS))\s*$$'
+	@$< bench --isa $(LACKED_ISA) 2>&1 | grep -E 'this CPU has scalar$(LISTED_$(CROSS))\s*$$' || \
+	    { echo "$(CROSS): --isa $(LACKED_ISA) should list: scalar$(LISTED_$(CROSS))"; false; }
 
 BASELINE_x86_64 := x86-64
 BASELINE_i386 := pentium3
 BASELINE_arm := $(if $(filter __ARM_PCS_VFP,$(MACROS)),armv7,armv5)
+BASELINE_aarch64 := armv8
 BASELINE_powerpc := powerpc
+BASELINE_riscv := rv64gc
 NEWER_ISAS := $(filter-out scalar mmx $(if $(filter x86_64,$(CPU)),sse2),$(ISAS))
 
 check-baseline: $(filter-out $(foreach isa,$(NEWER_ISAS),%.$(isa).o),$(LIB_OBJECTS) $(APP_OBJECTS))

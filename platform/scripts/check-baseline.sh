@@ -8,31 +8,31 @@ shift
 objdump=${OBJDUMP:-objdump}
 
 instructions() {
-    "$objdump" -d --no-show-raw-insn "$@" | sed -nE 's/^ *[0-9a-f]+:\t//p' | sort -u
+    "$objdump" -d --no-show-raw-insn "$@" | sed -nE 's/^ *[0-9a-f]+:\t//p' |
+        sed -E 's/\s+(# |@ |\/\/ ).*//' | LC_ALL=C sort -u
 }
 
 # The assembler knows which CPU brought each instruction, so it is given the disassembly back.
-# Branches and padding do not reassemble; tzcnt is a harmless bsf, and CPUID guards xgetbv.
+# reassemble FIRST_LINE LEFT_OUT FLAG...: what names an address does not reassemble.
 reassemble() {
-    instructions "${@:3}" | sed 's/ *#.*//' |
-        grep -Ev '^((notrack |bnd )?(j|call)|.*nop|endbr|tzcnt|xgetbv)|%[er]iz' |
-        "${objdump%objdump}as" "$1" -march="$2" -o /dev/null
+    { echo "$1" && grep -Ev "<|$2" <<<"$code"; } | "${objdump%objdump}as" -W "${@:3}" -o /dev/null
 }
 
-refuse() {
-    local all
-    all=$(instructions "${@:2}")
-    ! grep -E "$1" <<<"$all"
-}
-
-neon='\bq[0-9]+|^v[a-z0-9]+\.([ius]?(8|16)|i32|i64)\s|^v(ld|st)[1-4]|^[su]div'
-armv6='^(v|[su]xt|rev|ldrex|strex|[su]sat|pkh|mov[wt]|[su]bfx|bf[ic]|mls|rbit|dmb|[su]div)'
+# Padding does not reassemble either; tzcnt is a harmless bsf, and CPUID guards xgetbv.
+x86='^((notrack |bnd )?(j|call)|.*nop|endbr|tzcnt|xgetbv)|%[er]iz'
+# Sorting parts an `it` from its block, and a float constant is shown by its encoding.
+thumb='^(\.|it[te]*\s|vmov[a-z]*\.f(32|64)\s.*#)'
+code=$(instructions "$@")
+[[ -n $code ]] || { echo "$0: found no instructions" >&2 && exit 1; }
 case $level in
-pentium3) reassemble --32 pentiumiii "$@" ;;
-x86-64) reassemble --64 generic64 "$@" ;;
-armv5) refuse "$armv6" "$@" ;;
-armv7) refuse "$neon" "$@" ;;
-powerpc) refuse '^\.long' -M ppc "$@" ;;
+pentium3) reassemble '' "$x86" --32 -march=pentiumiii ;;
+x86-64) reassemble '' "$x86" --64 -march=generic64 ;;
+armv5) reassemble '.syntax unified' '^\.' -march=armv5te -mfpu=softvfp ;;
+armv7) reassemble '.syntax unified' "$thumb" -march=armv7-a -mfpu=vfpv3-d16 -mthumb \
+    -mimplicit-it=always ;;
+armv8) reassemble '' '^\.' -march=armv8-a ;;
+rv64gc) reassemble '' '^$' -march=rv64gc ;;
+powerpc) reassemble '' '^$' -mppc -mregnames ;;
 *) false ;;
 esac || {
     echo "$0: code for every CPU uses instructions newer than $level" >&2

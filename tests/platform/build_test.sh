@@ -6,7 +6,7 @@ new_tree() {
     local tree
     tree=$(mktemp -d "$scratch/XXXX")
     cp --parents -r Makefile platform/{packages.txt,scripts} platform/make/{setup,checks.mk,test.mk} \
-        "$tree"
+        platform/make/cross.mk "$tree"
     cd "$tree" || return
     mkdir -p src/{app,base,raster/kernels} tests/base
     echo 'int main(void) { return 0; }' >src/app/main.c
@@ -46,6 +46,15 @@ a_call_to_libm_is_caught() {
     fails_with 'uses floating point: sqrtf' make check-no-float CPPFLAGS=-fno-builtin
 }
 
+a_newer_instruction_outside_the_kernels_is_caught() {
+    [[ $(uname -m) == x86_64 ]] || return 0
+    new_tree
+    plant src/raster/kernels/shade.c '__builtin_popcount(x)'
+    make check-baseline
+    plant src/raster/stage.c '({ __asm__("popcnt %0, %0" : "+r"(x)); x; })'
+    fails_with 'newer than x86-64' make check-baseline
+}
+
 an_include_against_the_layers_is_caught() {
     new_tree
     make lint-layers
@@ -76,5 +85,6 @@ a_missing_package_is_named_for_each_system() {
 
 run_cases only_what_changed_is_rebuilt a_float_in_the_pipeline_is_caught \
     a_float_in_one_vector_kernel_is_caught a_call_to_libm_is_caught \
+    a_newer_instruction_outside_the_kernels_is_caught \
     an_include_against_the_layers_is_caught failures_and_crashes_are_counted \
     a_missing_package_is_named_for_each_system

@@ -2,7 +2,8 @@
 
 MACROS := $(shell $(CC) $(CFLAGS) -dM -E - </dev/null 2>/dev/null | cut -d ' ' -f 2)
 CPU := $(firstword $(patsubst __%__,%,$(filter \
-       __x86_64__ __i386__ __aarch64__ __arm__ __powerpc__ __wasm__,$(MACROS))))
+       __x86_64__ __i386__ __aarch64__ __arm__ __powerpc__ __wasm__,$(MACROS))) \
+       $(if $(filter __riscv,$(MACROS)),riscv))
 SYSTEM := $(if $(filter _WIN32,$(MACROS)),win32,$(if $(filter __wasi__,$(MACROS)),wasi,posix))
 
 ISAS_x86_64 := sse2 sse41 avx2 avx512
