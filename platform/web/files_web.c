@@ -21,7 +21,7 @@ bool file_read(const char *path, fx_bytes *out, fx_error *err)
         return fx_fail_memory(err);
     if (!page_file_read(path, data)) {
         free(data);
-        return fx_fail(err, FX_BAD_INPUT, "it has changed or gone; drop it on the page again");
+        return fx_fail(err, FX_READ_FAILED, "it has changed or gone; drop it on the page again");
     }
     *out = (fx_bytes){data, (size_t)size};
     return true;

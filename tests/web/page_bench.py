@@ -52,7 +52,7 @@ def main() -> None:
     parser.add_argument("--size", default="640x480")
     parser.add_argument("--frames", type=int, default=100)
     parser.add_argument("--quality", default="high")
-    parser.add_argument("--isa", default="sse41", help="the native program's")
+    parser.add_argument("--isa", default="sse4.1", help="the native program's")
     parser.add_argument("--rounds", type=int, default=3)
     asked = parser.parse_args()
     page = Chromium()

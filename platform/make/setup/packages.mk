@@ -14,13 +14,14 @@ NEEDS_fuzz := build clang fuzz
 NEEDS_typecheck := $(NEEDS_test) bench clang formats javascript
 NEEDS_lint := $(NEEDS_typecheck) lint scenes
 NEEDS_deb := $(BASICS) deb
-NEEDS_check-cross := $(BASICS) cross $(CROSS_TARGETS) $(CROSS_TARGETS:%=run-%)
+emulators = $(1:%=run-%) $(if $(filter-out win% wasm,$(1)),qemu)
+NEEDS_check-cross := $(BASICS) cross $(CROSS_TARGETS) $(call emulators,$(CROSS_TARGETS))
 NEEDS_test-web := $(BASICS) browser
 NEEDS_bench-web := $(NEEDS_test-web)
 NEEDS_test-cross := $(NEEDS_check-cross)
 
 GOALS := $(filter-out clean,$(or $(MAKECMDGOALS),all))
-CROSS_NEEDS := build cross $(CROSS) $(if $(filter run test,$(GOALS)),run-$(CROSS))
+CROSS_NEEDS := build cross $(CROSS) $(if $(filter run test,$(GOALS)),$(call emulators,$(CROSS)))
 NEEDS := $(sort $(foreach goal,$(GOALS),$(if $(CROSS),$(CROSS_NEEDS),$(NEEDS_$(goal)))))
 IS_DRY_RUN := $(findstring n,$(filter-out --%,$(firstword -$(MAKEFLAGS))))
 prepare = $(if $(IS_DRY_RUN),,$(if $(shell $(1) >&2 || echo failed),$(error $(2))))
