@@ -34,7 +34,12 @@ package_libs = $(shell $(PKG_CONFIG) --libs $(1) 2>/dev/null)
 FX_CFLAGS := -std=c11 -ffp-contract=off -fno-math-errno $(TARGET_CFLAGS) $(WARNINGS) -Isrc -I. \
              $(call package_flags,stb cglm $(PACKAGES) $(SDL_PACKAGE))
 LIBS := $(call package_libs,$(PACKAGES)) -lm
+ifeq ($(SDL) $(filter __linux__,$(MACROS)),yes __linux__)
+$(BUILD)/platform/window_sdl.o: private PORT_FLAGS := -DSDL_LIBRARY='"libSDL2-2.0.so.0"'
+APP_LIBS := -ldl $(TARGET_LIBS)
+else
 APP_LIBS := $(call package_libs,$(SDL_PACKAGE)) $(TARGET_LIBS)
+endif
 ifdef SANITIZE
 SANITIZE_FLAGS := -fsanitize=$(SANITIZE) -fno-sanitize-recover=all -fno-omit-frame-pointer
 endif

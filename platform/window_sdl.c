@@ -1,12 +1,11 @@
 /* The window on SDL2's window surface: never its renderer, and no OpenGL where that can be had. */
 #include "platform/window.h"
 
-#define SDL_MAIN_HANDLED
-#include <SDL.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "platform/clock.h"
+#include "platform/sdl_on_demand.h"
 
 enum { MAX_EVENTS = 64, USUAL_REFRESH_RATE = 60 };
 
@@ -41,6 +40,8 @@ static void skip_hopeless_wayland(void)
 
 static bool start_video(fx_error *err)
 {
+    if (!sdl_load())
+        return fx_fail(err, FX_UNSUPPORTED, "a window needs SDL2, which is not installed");
     SDL_SetMainReady();
     skip_hopeless_wayland();
     SDL_SetHint(SDL_HINT_VIDEO_ALLOW_SCREENSAVER, "1");

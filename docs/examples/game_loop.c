@@ -65,6 +65,9 @@ static bool play(SDL_Window *window, SDL_Surface *picture, fx_renderer *renderer
 
 int main(int argc, char **argv)
 {
+    SDL_Init(SDL_INIT_VIDEO);                  /* if it fails, so does the window */
+    SDL_EventState(SDL_DROPFILE, SDL_DISABLE); /* these two would have to be freed */
+    SDL_EventState(SDL_DROPTEXT, SDL_DISABLE);
     SDL_Window *window =
         SDL_CreateWindow("Fixel", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, WIDTH, HEIGHT, 0);
     SDL_Surface *picture =

@@ -14,6 +14,7 @@ mv "$root"/usr/share/doc/fixel/{LICENSE,copyright}
 mkdir "$root/DEBIAN"
 echo 'activate-noawait ldconfig' >"$root/DEBIAN/triggers"
 echo 'Source: fixel' >debian/control
+# It cannot see SDL and Assimp, which are loaded on demand.
 depends=$(dpkg-shlibdeps --warnings=0 -O "${binaries[@]}")
 cat >"$root/DEBIAN/control" <<END
 Package: fixel
@@ -21,7 +22,8 @@ Version: $2
 Architecture: $(dpkg --print-architecture)
 Maintainer: The Fixel authors
 Installed-Size: $(du -sk "$root/usr" | cut -f 1)
-Depends: ${depends#*=}
+Depends: ${depends#*=}, libsdl2-2.0-0
+Recommends: libassimp5
 Section: graphics
 Priority: optional
 Description: fixed-point SIMD software renderer

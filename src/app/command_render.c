@@ -5,6 +5,7 @@
 #include "app/destination.h"
 #include "app/progress.h"
 #include "app/studio.h"
+#include "platform/memory.h"
 
 static bool save_png(const settings *s, destination_kind kind, int index, const fx_target *picture,
                      fx_error *err)
@@ -54,6 +55,7 @@ bool command_render(const request *r, fx_error *err)
     if (!destination_of_frames(r, &kind, err) || !studio_open(&s, r, false, err))
         return false;
     studio_report_warnings(&s);
+    memory_give_back(); /* what loading used would otherwise add to the frame's peak */
     bool ok = kind == DESTINATION_Y4M ? draw_video(&s, err) : draw_frames(&s, kind, NULL, err);
     studio_close(&s);
     return ok;

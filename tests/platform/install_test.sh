@@ -13,6 +13,7 @@ the_program_needs_nothing_from_the_checkout() {
     cd "$scratch"
     "$prefix/bin/fixel" render dancer-low.glb --size 32x24 -o model.png
     grep -q PNG model.png
+    [[ $(uname) != Linux || $(ldd "$prefix/bin/fixel") != *libSDL2* ]]
     for scene in $("$prefix/bin/fixel" scenes | awk 'NR == 1 { print $1 }'); do
         "$prefix/bin/fixel" render "$scene" --size 32x24 -o scene.png
     done
