@@ -35,15 +35,17 @@ fx_affine fx_affine_from_trs(const double translation[3], const float rotation[4
 
 fx_affine fx_affine_mul(const fx_affine *outer, const fx_affine *inner)
 {
+    const fx_affine a = *outer, b = *inner; /* copies, so that the compiler may work in vectors */
     fx_affine product;
 #pragma GCC unroll 3
     for (int r = 0; r < 3; r++) {
-        const double *row = outer->m[r], last_row[4] = {0, 0, 0, row[3]};
 #pragma GCC unroll 4
         for (int c = 0; c < 4; c++)
-            product.m[r][c] = row[0] * inner->m[0][c] + row[1] * inner->m[1][c] +
-                              row[2] * inner->m[2][c] + last_row[c];
+            product.m[r][c] = a.m[r][0] * b.m[0][c] + a.m[r][1] * b.m[1][c] + a.m[r][2] * b.m[2][c];
     }
+#pragma GCC unroll 3
+    for (int r = 0; r < 3; r++)
+        product.m[r][3] += a.m[r][3];
     return product;
 }
 

@@ -67,7 +67,7 @@ static inline double fx_max_real(double a, double b)
 static inline int32_t fx_round_within(double x, int32_t low, int32_t high)
 {
     double within = fx_clamp_real(x, low, high);
-    return (int32_t)(within < 0 ? within - 0.5 : within + 0.5);
+    return (int32_t)(within + copysign(0.5, within));
 }
 
 #endif

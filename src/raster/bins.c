@@ -2,13 +2,16 @@
 
 FX_INLINE void add_to_bin(fx_binner *binner, const fx_item *item, int tile_x, int tile_y)
 {
-    fx_bin_entry *entry = fx_arena_push(binner->arena, sizeof *entry);
+    enum { CHUNK = 8 }; /* entries that lie side by side, so that a tile finds them in cache */
+    fx_bin *bin = &binner->bins[tile_y * binner->tiles_across + tile_x];
+    fx_bin_entry *entry = bin->item_count % CHUNK
+                              ? bin->last + 1
+                              : fx_arena_push(binner->arena, CHUNK * sizeof *entry);
     if (!entry)
         return;
     size_t bytes = item->speck_count ? sizeof(fx_speck_run) + 8 * (size_t)item->speck_count + 64
                                      : sizeof(fx_triangle);
     *entry = (fx_bin_entry){NULL, item, (uint16_t)bytes, item->speck_count > 0, binner->job};
-    fx_bin *bin = &binner->bins[tile_y * binner->tiles_across + tile_x];
     *(bin->last ? &bin->last->next : &bin->first) = entry;
     bin->last = entry;
     bin->item_count++;
@@ -89,27 +92,25 @@ void fx_bin_triangle(fx_binner *binner, const fx_cluster_vertices *vertices,
     }
     const int32_t x[3] = {a->x, b->x, c->x}, y[3] = {a->y, b->y, c->y};
     const fx_rect *scissor = &binner->view->scissor;
-    fx_rect pixels = fx_triangle_pixels(x, y, *scissor);
-    if (pixels.left >= pixels.right || pixels.top >= pixels.bottom)
+    const fx_rect own = fx_triangle_pixels(x, y), pixels = fx_rect_overlap(own, *scissor);
+    if (fx_rect_is_empty(pixels))
         return;
     fx_triangle *t = fx_arena_push(binner->arena, sizeof *t);
     if (!t)
         return;
-    *t = (fx_triangle){
-        .item = {.draw = draw, .first_vertex = vertices->cluster->first_vertex},
-        .x = {x[0], x[1], x[2]},
-        .y = {y[0], y[1], y[2]},
-        .depth = {a->depth, b->depth, c->depth},
-        .corners = corners | (is_back ? FX_SEEN_FROM_BEHIND : 0),
-        .nearest = fx_max(a->depth, fx_max(b->depth, c->depth)),
-        .farthest = fx_min(a->depth, fx_min(b->depth, c->depth)),
-        .first = {(int16_t)(pixels.left & (pixels.left == scissor->left ? ~7 : ~0)),
-                  (int16_t)(pixels.top & (pixels.top == scissor->top ? ~7 : ~0))},
-        .last = {(int16_t)((pixels.right - 1) | (pixels.right == scissor->right ? 7 : 0)),
-                 (int16_t)((pixels.bottom - 1) | (pixels.bottom == scissor->bottom ? 7 : 0))},
-        .pane = cut ? 0 : pane_of(vertices, corners, is_back),
-        .cut = cut ? keep_cut(binner->arena, cut, is_turned) : NULL,
-    };
+    t->item = (fx_item){.draw = draw, .first_vertex = vertices->cluster->first_vertex};
+    t->depth[0] = a->depth, t->depth[1] = b->depth, t->depth[2] = c->depth;
+    FX_UNROLL
+    for (int k = 0; k < 3; k++)
+        t->x[k] = x[k], t->y[k] = y[k];
+    t->corners = corners | (is_back ? FX_SEEN_FROM_BEHIND : 0);
+    t->nearest = fx_max3(t->depth), t->farthest = fx_min3(t->depth);
+    t->first[0] = (int16_t)fx_max(own.left, scissor->left & ~7);
+    t->first[1] = (int16_t)fx_max(own.top, scissor->top & ~7);
+    t->last[0] = (int16_t)fx_min(own.right - 1, (scissor->right - 1) | 7);
+    t->last[1] = (int16_t)fx_min(own.bottom - 1, (scissor->bottom - 1) | 7);
+    t->pane = cut ? 0 : pane_of(vertices, corners, is_back);
+    t->cut = cut ? keep_cut(binner->arena, cut, is_turned) : NULL;
     fx_set_depth_plane(t, fx_abs64(area));
 
     int left = pixels.left >> FX_TILE_BITS, top = pixels.top >> FX_TILE_BITS;

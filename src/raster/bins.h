@@ -113,12 +113,10 @@ void fx_set_depth_plane(fx_triangle *triangle, int64_t area);
 void fx_bin_in_rect(fx_binner *binner, const fx_item *item, fx_rect pixels);
 
 /* The pixels whose centres a triangle may cover. One on its right or bottom bound it cannot. */
-FX_INLINE fx_rect fx_triangle_pixels(const int32_t x[3], const int32_t y[3], fx_rect within)
+FX_INLINE fx_rect fx_triangle_pixels(const int32_t x[3], const int32_t y[3])
 {
-    return (fx_rect){fx_max((fx_min3(x) + 255) >> 8, within.left),
-                     fx_max((fx_min3(y) + 255) >> 8, within.top),
-                     fx_min((fx_max3(x) + 255) >> 8, within.right),
-                     fx_min((fx_max3(y) + 255) >> 8, within.bottom)};
+    return (fx_rect){(fx_min3(x) + 255) >> 8, (fx_min3(y) + 255) >> 8, (fx_max3(x) + 255) >> 8,
+                     (fx_max3(y) + 255) >> 8};
 }
 
 /* The edge that faces one corner: positive inside, and twice the area at that corner. */

@@ -55,17 +55,6 @@ int fx_orientation(const fx_point *a, const fx_point *b, const fx_point *c);
 /* For a triangle between the eye and the lamp, the orientation that the lamp sees; else 0. */
 int fx_eye_crossing(const fx_point corners[3], const fx_point *opposite);
 
-FX_INLINE bool fx_rect_is_empty(fx_rect r)
-{
-    return r.left >= r.right || r.top >= r.bottom;
-}
-
-FX_INLINE fx_rect fx_rect_overlap(fx_rect a, fx_rect b)
-{
-    return (fx_rect){fx_max(a.left, b.left), fx_max(a.top, b.top), fx_min(a.right, b.right),
-                     fx_min(a.bottom, b.bottom)};
-}
-
 FX_INLINE unsigned fx_sides_outside(const fx_point *p)
 {
     return (unsigned)(p->x > p->w) | (unsigned)(-p->x > p->w) << 1 | (unsigned)(p->y > p->w) << 2 |

@@ -6,6 +6,7 @@
 #ifndef FX_RASTER_FRAME_H
 #define FX_RASTER_FRAME_H
 
+#include "base/fixed.h"
 #include "fixel.h"
 #include "raster/air.h"
 #include "raster/finish.h"
@@ -127,6 +128,17 @@ typedef struct fx_lamp {
 typedef struct fx_rect {
     int left, top, right, bottom; /* right and bottom are outside it */
 } fx_rect;
+
+FX_INLINE bool fx_rect_is_empty(fx_rect r)
+{
+    return r.left >= r.right || r.top >= r.bottom;
+}
+
+FX_INLINE fx_rect fx_rect_overlap(fx_rect a, fx_rect b)
+{
+    return (fx_rect){fx_max(a.left, b.left), fx_max(a.top, b.top), fx_min(a.right, b.right),
+                     fx_min(a.bottom, b.bottom)};
+}
 
 typedef struct fx_viewpoint {
     fx_rect scissor;

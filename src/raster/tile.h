@@ -10,6 +10,7 @@
 
 #define FX_BLOCKS 64
 #define FX_SLOTS 4096
+#define FX_COLOR_ROW (FX_SLOTS + FX_MAX_LANES)
 #define FX_WHOLE_BLOCK UINT64_MAX
 
 /* Some pixels of one triangle in one block. */
@@ -43,10 +44,10 @@ typedef struct fx_view_bins {
 
 typedef struct fx_tile {
     _Alignas(64) uint32_t depth[FX_SLOTS];
-    uint16_t color[3][FX_SLOTS + FX_MAX_LANES]; /* the root of linear light; FX_WHITE is 1 */
-    uint32_t farthest[FX_BLOCKS];               /* no depth in the block is less */
-    uint32_t nearest[FX_BLOCKS];                /* nor more, while triangles are being tested */
-    uint64_t covered[FX_BLOCKS];                /* by visible patches */
+    uint16_t color[3][FX_COLOR_ROW]; /* the root of linear light; FX_WHITE is 1 */
+    uint32_t farthest[FX_BLOCKS];    /* no depth in the block is less */
+    uint32_t nearest[FX_BLOCKS];     /* nor more, while triangles are being tested */
+    uint64_t covered[FX_BLOCKS];     /* by visible patches */
     uint64_t submerged[FX_BLOCKS], surfaced[FX_BLOCKS]; /* in water; and showing its surface */
     fx_batch batch;
 

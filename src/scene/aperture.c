@@ -88,7 +88,8 @@ static fx_screen_vertex project(const projector *p, const double point[3], bool 
 static void add_triangle(projector *p, const fx_screen_vertex v[3])
 {
     const int32_t x[3] = {v[0].x, v[1].x, v[2].x}, y[3] = {v[0].y, v[1].y, v[2].y};
-    fx_rect own = fx_triangle_pixels(x, y, p->optics->scissor), *all = &p->out->pixels;
+    fx_rect own = fx_rect_overlap(fx_triangle_pixels(x, y), p->optics->scissor),
+            *all = &p->out->pixels;
     int64_t twice_area =
         fx_abs64(fx_edge_at(x, y, 0, 0, 0).value + fx_edge_at(x, y, 1, 0, 0).value +
                  fx_edge_at(x, y, 2, 0, 0).value);

@@ -105,12 +105,14 @@ static bool quantize_turn(const fx_affine *matrix, double sign, fx_turn *out)
     const double(*m)[4] = matrix->m;
     double skew[3] = {fabs(fx_dot(m[1], m[2])), fabs(fx_dot(m[0], m[2])), fabs(fx_dot(m[0], m[1]))};
     double least = DBL_MAX, greatest = 0;
+    FX_UNROLL
     for (int r = 0; r < 3; r++) {
         double squared = fx_dot(m[r], m[r]), others = skew[(r + 1) % 3] + skew[(r + 2) % 3];
         least = fx_min_real(least, squared - others);
         greatest = fx_max_real(greatest, squared + others);
     }
     double scale = greatest > 0 ? sign * FX_TURN_Q15 / sqrt(greatest) : 0;
+    FX_UNROLL
     for (int k = 0; k < 9; k++)
         out->m_q15[k / 3][k % 3] = (int16_t)fx_round_within(m[k / 3][k % 3] * scale, -32767, 32767);
     return least > 0.998 * greatest;

@@ -390,6 +390,8 @@ bool fx_light_evenly(const fx_tile *tile, const fx_batch *batch, int16_t factor_
         draw->finish->mapped & uneven ||
         draw->emission_q16[0] | draw->emission_q16[1] | draw->emission_q16[2])
         return false;
+    int16_t normal[3];
+    fx_find_one_normal(batch, normal);
     int64_t light_q16[3] = {view->ambient_q16[0], view->ambient_q16[1], view->ambient_q16[2]};
     for (const fx_lamp *sun = view->lamps; sun < view->lamps + view->lamp_count; sun++) {
         fx_lit lit = tile->stencil ? fx_find_lit(tile, batch, sun) : FX_ALL_LIT;
@@ -397,7 +399,7 @@ bool fx_light_evenly(const fx_tile *tile, const fx_batch *batch, int16_t factor_
             return false;
         int32_t facing_q29 = 0;
         for (int k = 0; k < 3 && lit == FX_ALL_LIT; k++)
-            facing_q29 += (int16_t)batch->normal[k][0] * sun->toward_q15[k];
+            facing_q29 += normal[k] * sun->toward_q15[k];
         for (int c = 0; c < 3; c++)
             light_q16[c] +=
                 ((int64_t)fx_max(facing_q29, 0) * sun->strength_q16 >> 29) * sun->color_q16[c] >>
@@ -405,7 +407,6 @@ bool fx_light_evenly(const fx_tile *tile, const fx_batch *batch, int16_t factor_
         FX_TELL(view, lit, tile, &(fx_lamp_report){sun, false, light_q16});
     }
     for (int c = 0; c < 3; c++) {
-
         uint64_t product_q32 =
             (uint64_t)fx_min64(light_q16[c], fx_power2(32)) * draw->finish->albedo_q16[c];
         int64_t factor = (int64_t)fx_root_above(product_q32) * FX_WHITE >> 16;

@@ -6,32 +6,52 @@ static fx_morph_rows morph_rows(const fx_draw *draw, const fx_cluster *cluster, 
     return draw->morphs[morph].clusters[cluster - draw->geometry->clusters];
 }
 
+/* Offsets are read once a frame, and are too many to stay in cache. So each target's loop asks for
+ * the next one's positions, and for its own normals. */
+static void add_morph(fx_cluster_vertices *vertices, int morph)
+{
+    const fx_draw *draw = vertices->draw;
+    const ptrdiff_t count = fx_padded(vertices->cluster->vertex_count);
+    fx_morph_rows rows = morph_rows(draw, vertices->cluster, morph);
+    fx_morph_rows next =
+        morph_rows(draw, vertices->cluster, fx_min(morph + 1, draw->morph_count - 1));
+    if (!rows)
+        return;
+    const int16_t *const wanted[2] = {
+        next ? next : rows,
+        draw->posed_bases && draw->geometry->morph_row_count > 3 ? rows + 3 * count : rows};
+    const v32 weight = v32_splat((uint32_t)draw->morphs[morph].position_weight);
+    for (ptrdiff_t axis = 0; axis < 3; axis++) {
+        for (ptrdiff_t first = 0; first < count; first += FX_MAX_LANES) {
+            const ptrdiff_t at = axis * count + first;
+            int32_t *sum = vertices->clip[axis] + first;
+            __builtin_prefetch(wanted[0] + at);
+            __builtin_prefetch(wanted[1] + at, 0, 2);
+            _Pragma("GCC unroll 4") FX_EACH_V32(i, FX_MAX_LANES) v32_store(
+                sum + i, v32_load(sum + i) + v32_mul_short(v32_load_s16(rows + at + i), weight));
+        }
+    }
+}
+
 /* Leaves the morphed positions in `clip`. */
 static void morph_positions(fx_cluster_vertices *vertices)
 {
     const fx_draw *draw = vertices->draw;
-    const fx_cluster *cluster = vertices->cluster;
-    int count = fx_padded(cluster->vertex_count);
-    int up = fx_max(draw->morph_shift, 0), down = fx_max(-draw->morph_shift, 0);
+    const int count = fx_padded(vertices->cluster->vertex_count);
+    const int up = fx_max(draw->morph_shift, 0), down = fx_max(-draw->morph_shift, 0);
+    const int32_t *rest[3];
     for (int axis = 0; axis < 3; axis++) {
-        uint32_t *sum = (uint32_t *)vertices->clip[axis];
-        v32_fill(sum, 0, count);
-        for (int m = 0; m < draw->morph_count; m++) {
-            fx_morph_rows rows = morph_rows(draw, cluster, m);
-            if (!rows)
-                continue;
-            const int16_t *offsets = rows + (size_t)axis * count;
-            if (draw->posed_bases) /* the normals' offsets are wanted next */
-                fx_prefetch_bytes(offsets + 3 * (size_t)count, (size_t)count * sizeof *offsets);
-            v32 weight = v32_splat((uint32_t)draw->morphs[m].position_weight);
-            FX_EACH_V32(i, count)
-                v32_store(sum + i,
-                          v32_load(sum + i) + v32_mul_short(v32_load_s16(offsets + i), weight));
-        }
-        const int32_t *rest = draw->geometry->position[axis] + cluster->first_vertex;
+        rest[axis] = draw->geometry->position[axis] + vertices->cluster->first_vertex;
+        fx_prefetch_bytes(rest[axis], (size_t)count * sizeof **rest);
+        v32_fill((uint32_t *)vertices->clip[axis], 0, count);
+    }
+    for (int m = 0; m < draw->morph_count; m++)
+        add_morph(vertices, m);
+    for (int axis = 0; axis < 3; axis++) {
+        int32_t *sum = vertices->clip[axis];
         FX_EACH_V32(i, count)
             v32_store(sum + i,
-                      v32_load(rest + i) + v32_shr_s(v32_shl(v32_load(sum + i), up), down));
+                      v32_load(rest[axis] + i) + v32_shr_s(v32_shl(v32_load(sum + i), up), down));
     }
 }
 

@@ -25,6 +25,18 @@ FX_INLINE uint16_t *pack_slots(uint16_t *slots, int first_slot, uint64_t mask)
     return slots;
 }
 
+/* Lists some whole rows of a block, in their own order. Unused lanes stay within the block. */
+FX_INLINE fx_span spread(uint16_t *slots, ptrdiff_t at, const cutter *c, int first_slot,
+                         uint64_t mask, int count)
+{
+    const uint8_t *places = fx_counting_bytes + (count == 64 ? 0 : first_slot % 64);
+    const v16 block_slot = v16_splat(first_slot & -64);
+    FX_UNROLL
+    FX_EACH_V16(i, V16_LANES > 8 ? 64 : count)
+        v16_store(slots + at + i, v16_load_u8(places + i) | block_slot);
+    return (fx_span){mask, (uint16_t)at, (uint16_t)count, (uint16_t)first_slot, c->setup.triangle};
+}
+
 /* Lists the pixels of some blocks until the batch is full, and returns the blocks that are left.
  * Packing costs a scattered store for each pixel, and spreading wastes the uncovered lanes. */
 FX_INLINE uint64_t list_blocks(fx_batch *batch, const cutter *c, uint64_t blocks, uint64_t within)
@@ -36,17 +48,16 @@ FX_INLINE uint64_t list_blocks(fx_batch *batch, const cutter *c, uint64_t blocks
     while (blocks && at <= last) {
         const int block = fx_take_lowest_bit(&blocks);
         const uint64_t mask = c->masks[block] & within;
+        if (mask == FX_WHOLE_BLOCK) {
+            *span++ = spread(batch->slot, at, c, block * 64, mask, 64);
+            follows_packed = false, at += 64;
+            continue;
+        }
         if (!mask)
             continue;
         int first = fx_lowest_bit(mask) & -8, count = ((fx_bit_length64(mask) + 7) & -8) - first;
         if (fx_count_bits(mask) * 8 >= count * least_spread) {
-            *span++ = (fx_span){mask >> first, (uint16_t)at, (uint16_t)count,
-                                (uint16_t)(block * 64 + first), c->setup.triangle};
-            const v16 first_slot = v16_splat(block * 64);
-            FX_UNROLL
-            FX_EACH_V16(i, V16_LANES > 8 ? 64 : count)
-                v16_store(batch->slot + at + i,
-                          v16_load_u8(fx_counting_bytes + first + i) | first_slot);
+            *span++ = spread(batch->slot, at, c, block * 64 + first, mask >> first, count);
             follows_packed = false;
         } else {
             if (!follows_packed)

@@ -37,6 +37,7 @@ void fx_centre_batch(fx_tile *tile, int32_t depth)
     batch->has_one_basis = false;
 }
 
+/* `brightest` is 0 if no product can pass it. */
 FX_INLINE void scale_texels_by(fx_batch *batch, const int16_t factor_q15[3], int brightest,
                                bool has_colors)
 {
@@ -53,8 +54,9 @@ FX_INLINE void scale_texels_by(fx_batch *batch, const int16_t factor_q15[3], int
                 v16 root_q15 = v16_shl(v16_encode(v16_shl(color, 2)), 3);
                 texel = v16_mul_q15(texel, v16_add_sat_s(root_q15, v16_shr_u(root_q15, 8)));
             }
+            texel = v16_mul_q15(texel, factor[c]);
             v16_store(batch->color[c] + i,
-                      v16_min_s(v16_mul_q15(texel, factor[c]), v16_splat(brightest)));
+                      brightest ? v16_min_s(texel, v16_splat(brightest)) : texel);
         }
     }
 }
@@ -65,6 +67,9 @@ static void scale_texels(const fx_tile *tile, fx_batch *batch, const int16_t fac
     int brightest = tile->frame->keeps_highlights ? 32767 : FX_WHITE;
     if (batch->draw->geometry->colors_q14)
         scale_texels_by(batch, factor_q15, brightest, true);
+    else if (fx_max(factor_q15[0], fx_max(factor_q15[1], factor_q15[2])) * FX_TEXEL_ONE <
+             (brightest << 15) + 16384)
+        scale_texels_by(batch, factor_q15, 0, false);
     else
         scale_texels_by(batch, factor_q15, brightest, false);
 }
@@ -118,21 +123,25 @@ static void commit_solid_pixels(fx_tile *tile)
 
 FX_INLINE void store_spread(fx_tile *tile, const fx_span *span, bool blends, bool is_whole)
 {
-    const fx_batch *batch = &tile->batch;
-    const size_t first = span->first, first_slot = span->first_slot;
+    const uint16_t *colors = tile->batch.color[0] + span->first;
+    const uint16_t *alphas = tile->batch.alpha_q15 + span->first;
+    uint16_t *stored = tile->color[0] + span->first_slot;
+    FX_OPAQUE_TO_COMPILER(colors);
+    FX_OPAQUE_TO_COMPILER(alphas);
+    FX_OPAQUE_TO_COMPILER(stored);
     const int count = is_whole ? 64 : span->count;
     const uint64_t covered = span->mask;
     _Pragma("GCC unroll 4") FX_EACH_V16(i, count)
     {
         v16 mask = is_whole ? v16_splat(0xffff) : v16_mask_at(covered, i);
-        v16 alpha = blends ? v16_load(batch->alpha_q15 + first + i) & mask : mask;
+        v16 alpha = blends ? v16_load(alphas + i) & mask : mask;
         FX_UNROLL
-        for (int c = 0; c < 3; c++) {
-            uint16_t *stored = tile->color[c] + first_slot + i;
-            v16 below = v16_load(stored), color = v16_load(batch->color[c] + first + i);
-            v16_store(stored, blends     ? below + v16_mul_q15(color - below, alpha)
-                              : is_whole ? color
-                                         : v16_select(mask, color, below));
+        for (size_t c = 0; c < 3; c++) {
+            uint16_t *own = stored + c * FX_COLOR_ROW + i;
+            v16 below = v16_load(own), color = v16_load(colors + c * FX_BATCH_ROW + i);
+            v16_store(own, blends     ? below + v16_mul_q15(color - below, alpha)
+                           : is_whole ? color
+                                      : v16_select(mask, color, below));
         }
     }
 }
@@ -144,8 +153,7 @@ FX_INLINE void store_packed(fx_tile *tile, const fx_span *span)
     FX_OPAQUE_TO_COMPILER(red);
     FX_OPAQUE_TO_COMPILER(green);
     FX_OPAQUE_TO_COMPILER(blue);
-    _Pragma("GCC unroll 8") for (size_t i = span->first, end = i + span->count; i < end; i++)
-    {
+    for (size_t i = span->first, end = i + span->count; i < end; i++) {
         size_t slot = batch->slot[i];
         red[slot] = batch->color[0][i], green[slot] = batch->color[1][i],
         blue[slot] = batch->color[2][i];
@@ -184,9 +192,9 @@ static void find_colors(fx_tile *tile)
         scale_texels(tile, batch, batch->draw->finish->unlit_q15);
         return;
     }
-    if (!batch->draw->stages)
-        fx_find_normals(batch);
     if (batch->draw->shading == FX_SHADE_NORMAL) {
+        if (!batch->draw->stages)
+            fx_find_normals(batch);
         color_by_normal(batch);
         return;
     }
@@ -195,10 +203,14 @@ static void find_colors(fx_tile *tile)
         return;
     }
     int16_t factor_q15[3];
+    if (FX_RARELY(tile->view->probe))
+        fx_find_normals(batch);
     if (fx_light_evenly(tile, batch, factor_q15)) {
         scale_texels(tile, batch, factor_q15);
         return;
     }
+    if (!FX_RARELY(tile->view->probe))
+        fx_find_normals(batch);
     if (batch->draw->finish->is_shiny)
         fx_reflect_rays(batch);
     fx_sum_lamps(tile, batch);

@@ -158,8 +158,11 @@ static void fill_batch(fx_tile *tile, int count)
     speck_work work;
     unpack(&work, tile, batch, padded);
     const fx_basis *bases = draw->posed_bases ? draw->posed_bases : draw->geometry->bases;
-    for (int i = 0; batch->needs_basis && i < count; i += 2)
-        __builtin_prefetch((const char *)bases + work.offset[1][0][i]);
+    for (int i = 0; batch->needs_basis && i + 8 <= count; i += 8) {
+        FX_UNROLL
+        for (int n = 0; n < 8; n += 2)
+            __builtin_prefetch((const char *)bases + work.offset[1][0][i + n]);
+    }
     if (batch->needs_depth)
         fill_nearness(tile, batch, count);
     for (int i = 0; i < batch->layer_count; i++)
@@ -176,6 +179,22 @@ static void fill_batch(fx_tile *tile, int count)
     batch->count = count;
 }
 
+/* The first winner that is too far from the batch's centre, or `end`. */
+static size_t end_within_reach(const fx_tile *tile, size_t first, size_t end)
+{
+    const uint32_t centre = (uint32_t)tile->batch.centre_depth, *depths = tile->speck_depths;
+    const uint32_t reach = (uint32_t)FX_BATCH_DEPTH_REACH(tile->batch.depth_span);
+    for (; first < end; first += V32_LANES) {
+        uint64_t beyond = v32_sign_bits(reach - v32_abs(v32_load(depths + first) - centre));
+        while (FX_RARELY(beyond)) {
+            const size_t i = first + (size_t)fx_take_lowest_bit(&beyond);
+            if (i < end && tile->depth[tile->speck_codes[i] % FX_SLOTS] == depths[i])
+                return i;
+        }
+    }
+    return end;
+}
+
 /* Moves the winners of a list to the batch, from `*next` on, until one does not fit. */
 static int take_winners(fx_tile *tile, const fx_speck_list *list, uint32_t *next, int count)
 {
@@ -183,23 +202,18 @@ static int take_winners(fx_tile *tile, const fx_speck_list *list, uint32_t *next
     fx_speck_rows *specks = &tile->batch.specks;
     const fx_speck_triangle *triangles = list->run->triangles;
     const uint32_t *codes = tile->speck_codes, *depths = tile->speck_depths;
-    const uint32_t reach =
-        batch->needs_depth ? (uint32_t)FX_BATCH_DEPTH_REACH(batch->depth_span) : 1u << 30;
-    const uint32_t farthest = (uint32_t)batch->centre_depth - reach, range = 2 * reach;
     const uint32_t *nearest = tile->depth;
-    const uint32_t end =
-        (uint32_t)fx_min((int32_t)list->end, (int32_t)*next + FX_LIT_BATCH - count);
-    size_t i = *next, taken = (size_t)count;
+    size_t i = *next, end = (size_t)fx_min((int32_t)list->end, (int32_t)i + FX_LIT_BATCH - count);
+    if (batch->needs_depth)
+        end = end_within_reach(tile, i, end);
+    size_t taken = (size_t)count;
     FX_OPAQUE_TO_COMPILER(specks);
     for (; i < end; i++) {
-        uint32_t code = codes[i], depth = depths[i];
-        bool wins = nearest[code % FX_SLOTS] == depth;
-        if (FX_RARELY(depth - farthest > range) && wins)
-            break;
+        const uint32_t code = codes[i], depth = depths[i];
         specks->code[taken] = code;
         specks->depth[taken] = depth;
         specks->triangles[taken] = triangles[code / FX_SLOTS];
-        taken += wins;
+        taken += nearest[code % FX_SLOTS] == depth;
     }
     *next = (uint32_t)i;
     v32_fill(specks->first_vertex + count, list->run->item.first_vertex, (int)taken - count);

@@ -8,7 +8,8 @@
 enum { RUN = FX_RUN_TRIANGLES, PLACES = FX_SPECK_WINDOW * FX_SPECK_WINDOW };
 
 typedef struct run_setup {
-    _Alignas(64) uint32_t test[3][RUN], test_dx[3][RUN], test_dy[3][RUN];
+    /* An edge and its window lie in a square of 9 pixels, so its test is within +-81 * 256. */
+    _Alignas(64) uint16_t test[3][RUN], test_dx[3][RUN], test_dy[3][RUN];
     uint32_t code[RUN], size[2][RUN];
     uint32_t weights[RUN], weights_dx[RUN], weights_dy[RUN]; /* at the window's first pixel */
     uint32_t depth[RUN], rise_high[RUN], rise_low[RUN];      /* to corners 1 and 2, as pairs */
@@ -18,9 +19,9 @@ typedef struct run_setup {
 FX_INLINE void store_edge(run_setup *s, int corner, int i, v32 value, v32 dx, v32 dy)
 {
     v32 is_top_or_left = v32_less_s(v32_splat(0), v32_shl(dx, 13) + dy);
-    v32_store(s->test[corner] + i, v32_shr_s(value + ~is_top_or_left, FX_SUBPIXEL_BITS));
-    v32_store(s->test_dx[corner] + i, dx);
-    v32_store(s->test_dy[corner] + i, dy);
+    v32_store_s16(s->test[corner] + i, v32_shr_s(value + ~is_top_or_left, FX_SUBPIXEL_BITS));
+    v32_store_s16(s->test_dx[corner] + i, dx);
+    v32_store_s16(s->test_dy[corner] + i, dy);
 }
 
 /* Returns the pixels that the run may cover. */
@@ -88,8 +89,8 @@ static void set_up_weights(run_setup *s, const uint32_t *corners, int count, fx_
         v32 dx[2], dy[2], at_window[2];
         FX_UNROLL
         for (int k = 0; k < 2; k++) {
-            dx[k] = v32_shr_s(v32_mul_short(v32_load(s->test_dx[k + 1] + i), r) + 2048, 12);
-            dy[k] = v32_shr_s(v32_mul_short(v32_load(s->test_dy[k + 1] + i), r) + 2048, 12);
+            dx[k] = v32_shr_s(v32_mul_short(v32_load_s16(s->test_dx[k + 1] + i), r) + 2048, 12);
+            dy[k] = v32_shr_s(v32_mul_short(v32_load_s16(s->test_dy[k + 1] + i), r) + 2048, 12);
             at_window[k] =
                 v32_shr_s(v32_shl_each(v32_mul_short(x, dx[k]) + v32_mul_short(y, dy[k]), up), 8);
         }
@@ -113,25 +114,25 @@ static void set_up_weights(run_setup *s, const uint32_t *corners, int count, fx_
 /* Sets a bit in covered[place] for each triangle that covers that place. */
 static void sample(const run_setup *s, int count, const int window[2], uint64_t covered[PLACES])
 {
-    FX_EACH_V32(i, count) {
+    FX_EACH_V16(i, count) {
         /* A lone triangle need only be tried within its own bounds. */
-        int width = V32_LANES == 1 ? (int)s->size[0][i] : window[0];
-        int height = V32_LANES == 1 ? (int)s->size[1][i] : window[1];
-        uint32_t lanes = v32_bits_below(count - i);
-        v32 start[3], dx[3];
+        const int width = V16_LANES == 1 ? (int)s->size[0][i] : window[0];
+        const int height = V16_LANES == 1 ? (int)s->size[1][i] : window[1];
+        const uint32_t lanes = V16_ALL_BITS >> fx_max(V16_LANES - (count - i), 0);
+        v16 start[3], dx[3];
         FX_UNROLL
         for (int k = 0; k < 3; k++)
-            start[k] = v32_load(s->test[k] + i), dx[k] = v32_load(s->test_dx[k] + i);
-        for (int y = 0; y < height; y++) {
-            v32 a = start[0], b = start[1], c = start[2];
-            for (int x = 0; x < width; x++) {
-                covered[y * FX_SPECK_WINDOW + x] |= (uint64_t)(~v32_sign_bits(a | b | c) & lanes)
-                                                    << i;
+            start[k] = v16_load(s->test[k] + i), dx[k] = v16_load(s->test_dx[k] + i);
+        for (ptrdiff_t y = 0; y < height; y++) {
+            v16 a = start[0], b = start[1], c = start[2];
+            for (ptrdiff_t x = 0; x < width; x++) {
+                const uint32_t inside = v16_mask_bits(v16_less_s(v16_splat(-1), a | b | c));
+                covered[y * FX_SPECK_WINDOW + x] |= (uint64_t)(inside & lanes) << i;
                 a += dx[0], b += dx[1], c += dx[2];
             }
             FX_UNROLL
             for (int k = 0; k < 3; k++)
-                start[k] += v32_load(s->test_dy[k] + i);
+                start[k] += v16_load(s->test_dy[k] + i);
         }
     }
 }
@@ -150,7 +151,7 @@ FX_INLINE int list_lanes(const run_setup *s, int i, uint32_t x, uint32_t y, uint
 static void list_specks(const run_setup *s, int count, const int window[2],
                         const uint64_t covered[PLACES], uint32_t *codes, uint32_t *depths)
 {
-    int listed = 0;
+    ptrdiff_t listed = 0;
     for (uint32_t y = 0; y < (uint32_t)window[1]; y++) {
         for (uint32_t x = 0; x < (uint32_t)window[0]; x++) {
             uint64_t bits = covered[y * FX_SPECK_WINDOW + x];

@@ -61,9 +61,42 @@ FX_INLINE void turn_to_normals(fx_batch *batch, const int16_t m_q15[3][3], bool 
     }
 }
 
-/* With one basis for the batch, a single matrix takes the normal map to view space. */
-static void turn_one_basis(fx_batch *batch, const fx_turn *turn)
+FX_INLINE const fx_turn *turn_of(const fx_draw *draw)
 {
+    return draw->posed_bases ? &NO_TURN : &draw->turn;
+}
+
+void fx_find_one_normal(const fx_batch *batch, int16_t normal[3])
+{
+    const int16_t *own = batch->one_basis;
+    int32_t turned[3];
+    for (int r = 0; r < 3; r++) {
+        const int16_t *row = turn_of(batch->draw)->m_q15[r];
+        turned[r] = (row[0] * own[0] + row[1] * own[1] + row[2] * own[2]) >> 14;
+    }
+    int32_t length =
+        (int32_t)fx_length_above(turned[0] * 256, turned[1] * 256, turned[2] * 256) >> 8;
+    for (int k = 0; k < 3; k++)
+        normal[k] = (int16_t)(turned[k] * FX_UNIT_Q15 / (length | 1));
+}
+
+static void fill_one_normal(fx_batch *batch)
+{
+    int16_t normal[3];
+    fx_find_one_normal(batch, normal);
+    const v16 parts[3] = {v16_splat(normal[0]), v16_splat(normal[1]), v16_splat(normal[2])};
+    const int count = batch->count;
+    FX_EACH_V16(i, count) {
+        FX_UNROLL
+        for (int k = 0; k < 3; k++)
+            v16_store(batch->normal[k] + i, parts[k]);
+    }
+}
+
+/* With one basis for the batch, a single matrix takes the normal map to view space. */
+static void turn_one_basis(fx_batch *batch)
+{
+    const fx_turn *turn = turn_of(batch->draw);
     const int16_t *normal = batch->one_basis, *tangent = normal + 3;
     int32_t axes[3][3];
     for (int k = 0; k < 3; k++) {
@@ -79,28 +112,20 @@ static void turn_one_basis(fx_batch *batch, const fx_turn *turn)
                 (int16_t)((turn->m_q15[r][0] * axes[c][0] + turn->m_q15[r][1] * axes[c][1] +
                            turn->m_q15[r][2] * axes[c][2]) >>
                           14);
-    const int count = batch->count;
-    if (!fx_is_mapped(batch->draw->finish, FX_CHANNEL_NORMAL)) {
-        int32_t length =
-            (int32_t)fx_length_above(m_q15[0][2] * 256, m_q15[1][2] * 256, m_q15[2][2] * 256) >> 8;
-        for (int k = 0; k < 3; k++)
-            v16_fill(batch->normal[k], m_q15[k][2] * FX_UNIT_Q15 / (length | 1), count);
-        return;
-    }
     turn_to_normals(batch, (const int16_t(*)[3])m_q15, true);
 }
 
 /* A turn leaves a normal about 0.8 long, which is quick to normalise. */
 void fx_find_normals(fx_batch *batch)
 {
-    const fx_turn *turn = batch->draw->posed_bases ? &NO_TURN : &batch->draw->turn;
+    const bool is_mapped = fx_is_mapped(batch->draw->finish, FX_CHANNEL_NORMAL);
     if (batch->has_one_basis) {
-        turn_one_basis(batch, turn);
+        is_mapped ? turn_one_basis(batch) : fill_one_normal(batch);
         return;
     }
-    if (fx_is_mapped(batch->draw->finish, FX_CHANNEL_NORMAL))
+    if (is_mapped)
         apply_normal_map(batch);
-    turn_to_normals(batch, turn->m_q15, false);
+    turn_to_normals(batch, turn_of(batch->draw)->m_q15, false);
 }
 
 /* Places are measured from where the ray through the middle of the tile meets the middle of the

@@ -33,8 +33,11 @@ static fx_triangle_list take_items(fx_tile *tile)
         const fx_bin_entry *entry = heads[earliest];
         for (int job = entry->job; entry && (entry->job == job || head_count == 1);
              entry = entry->next) {
-            if (entry->next)
-                fx_prefetch_bytes(entry->next->item, entry->next->bytes);
+            const fx_bin_entry *later = entry->next ? entry->next->next : NULL;
+            if (later) {
+                __builtin_prefetch(later->next);
+                fx_prefetch_bytes(later->item, later->bytes);
+            }
             if (entry->is_run)
                 fx_test_specks(tile, (const fx_speck_run *)entry->item);
             else

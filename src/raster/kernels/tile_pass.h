@@ -23,6 +23,7 @@
 #define fx_fetch_texels FX_KERNEL(fetch_texels)
 #define fx_fetch_layer FX_KERNEL(fetch_layer)
 #define fx_find_normals FX_KERNEL(find_normals)
+#define fx_find_one_normal FX_KERNEL(find_one_normal)
 #define fx_find_places FX_KERNEL(find_places)
 #define fx_reflect_rays FX_KERNEL(reflect_rays)
 #define fx_sum_lamps FX_KERNEL(sum_lamps)
@@ -80,6 +81,7 @@ void fx_fetch_texels(fx_batch *batch);
 void fx_fetch_layer(fx_batch *batch, const fx_layer *layer,
                     fx_layer_taps *taps); /* both, for one */
 void fx_find_normals(fx_batch *batch);
+void fx_find_one_normal(const fx_batch *batch, int16_t normal[3]); /* of `one_basis`, with no map */
 void fx_find_places(const fx_tile *tile, fx_batch *batch);
 void fx_reflect_rays(fx_batch *batch);
 void fx_sum_lamps(const fx_tile *tile, fx_batch *batch);

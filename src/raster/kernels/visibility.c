@@ -10,18 +10,24 @@ void fx_test_specks(fx_tile *tile, const fx_speck_run *run)
     const uint32_t corner = (uint32_t)tile->left | (uint32_t)tile->top << 16;
     const uint32_t *all_codes = run->codes, *all_depths = run->depths;
     const int total = (int)run->item.speck_count;
-    int count = 0;
+    ptrdiff_t count = 0;
     FX_EACH_V32(i, total) {
-        v32 code = v32_load(all_codes + i), depth = v32_load(all_depths + i);
+        v32 code = v32_load(all_codes + i);
         uint32_t bits = v32_sign_bits(v32_equal(code & 0x1fc01fc0, v32_splat(corner)));
-        v32 number = (v32_shr_u(code, 13) & 7) | (v32_shr_u(code, 26) & 56);
-        v32_store_picked(depths + count, v32_max_s(depth, v32_splat(0)), bits);
-        count += v32_store_picked(codes + count, v32_slot_of(code) | v32_shl(number, 12), bits);
+        v32_store_picked(depths + count, v32_load(all_depths + i), bits);
+        count += v32_store_picked(codes + count, code, bits);
+    }
+    FX_EACH_V32(i, (int)count) {
+        v32 code = v32_load(codes + i);
+        v32_store(depths + i, v32_max_s(v32_load(depths + i), v32_splat(0)));
+        v32_store(codes + i, v32_slot_of(code) | (v32_shr_u(code, 1) & 7 << 12) |
+                                 (v32_shr_u(code, 14) & 56 << 12));
     }
     size_t kept = 0;
-    for (size_t i = 0; i < (size_t)count; i++) {
-        uint32_t code = codes[i], depth = depths[i], *nearest = &tile->depth[code % FX_SLOTS];
-        uint32_t before = *nearest;
+    for (ptrdiff_t i = 0; i < count; i++) {
+        const uint32_t code = codes[i];
+        uint32_t *nearest = &tile->depth[code % FX_SLOTS];
+        const uint32_t depth = depths[i], before = *nearest;
         codes[kept] = code, depths[kept] = depth;
         kept += depth > before;
         *nearest = depth > before ? depth : before;
@@ -187,19 +193,20 @@ FX_INLINE int test_pane(fx_tile *tile, fx_tile *written, fx_triangle_list *list,
 void fx_drop_hidden_patches(fx_tile *tile)
 {
     memset(tile->covered, 0, sizeof tile->covered);
-    for (int i = tile->patch_count - 1; i >= 0; i--) {
-        fx_patch *patch = &tile->patches[i];
-        uint64_t later = tile->covered[patch->block];
-        tile->covered[patch->block] = later | patch->mask;
-        patch->mask &= ~later;
+    fx_patch *const end = tile->patches + tile->patch_count, *first_hidden = end;
+    for (fx_patch *patch = end; patch > tile->patches;) {
+        patch--;
+        const uint64_t later = tile->covered[patch->block], own = patch->mask & ~later;
+        tile->covered[patch->block] = later | own;
+        patch->mask = own;
+        first_hidden = own ? first_hidden : patch;
     }
-    int kept = 0;
-    for (int i = 0; i < tile->patch_count; i++) {
-        fx_patch patch = tile->patches[i];
-        tile->patches[kept] = patch;
-        kept += patch.mask != 0;
+    fx_patch *kept = first_hidden;
+    for (const fx_patch *patch = first_hidden; patch < end; patch++) {
+        *kept = *patch;
+        kept += patch->mask != 0;
     }
-    tile->patch_count = kept;
+    tile->patch_count = (int)(kept - tile->patches);
 }
 
 static fx_patch *room_for_patches(fx_tile *tile)
