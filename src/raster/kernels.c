@@ -19,10 +19,8 @@ static fx_isa find_kernels(fx_isa wanted, fx_kernels *kernels)
 #define TRY(isa, name, is_present)                                                                 \
     if ((wanted == FX_ISA_BEST || wanted == FX_ISA_##name) && (is_present)) {                      \
         found = FX_ISA_##name;                                                                     \
-        *kernels =                                                                                 \
-            (fx_kernels){fx_bin_cluster_##isa, fx_bin_caster_##isa,   fx_draw_tile_##isa,          \
-                         fx_spread_glow_##isa, fx_develop_tile_##isa, fx_sees_opening_##isa,       \
-                         fx_sees_draw_##isa};                                                      \
+        *kernels = (fx_kernels){fx_bin_cluster_##isa, fx_bin_caster_##isa,   fx_draw_tile_##isa,   \
+                                fx_spread_glow_##isa, fx_develop_tile_##isa, fx_sees_draw_##isa};  \
     }
     FX_EACH_ISA(TRY)
     return found;

@@ -16,10 +16,7 @@ typedef void fx_bin_caster_kernel(fx_binner *binner, fx_cluster_vertices *vertic
 /* Draws the tile that `tile` names into its target. */
 typedef void fx_draw_tile_kernel(fx_tile *tile);
 
-/* Whether one of the view's openings wins any pixel of that tile. */
-typedef bool fx_sees_opening_kernel(fx_tile *tile, int number);
-
-/* Likewise, for one of its opaque draws. */
+/* Whether one of the view's opaque draws, or an opening's, wins any pixel of that tile. */
 typedef bool fx_sees_draw_kernel(fx_tile *tile, const fx_draw *draw);
 
 /* Blurs one channel of the film's glow, once every tile is on it. */
@@ -33,7 +30,6 @@ typedef void fx_develop_tile_kernel(const fx_frame *frame, const fx_film *film, 
     fx_bin_caster_kernel fx_bin_caster_##isa;                                                      \
     fx_spread_glow_kernel fx_spread_glow_##isa;                                                    \
     fx_develop_tile_kernel fx_develop_tile_##isa;                                                  \
-    fx_sees_opening_kernel fx_sees_opening_##isa;                                                  \
     fx_sees_draw_kernel fx_sees_draw_##isa;                                                        \
     fx_draw_tile_kernel fx_draw_tile_##isa;
 FX_EACH_ISA(FX_DECLARE_KERNELS)
@@ -44,7 +40,6 @@ typedef struct fx_kernels {
     fx_draw_tile_kernel *draw_tile;
     fx_spread_glow_kernel *spread_glow;
     fx_develop_tile_kernel *develop_tile;
-    fx_sees_opening_kernel *sees_opening;
     fx_sees_draw_kernel *sees_draw;
 } fx_kernels;
 

@@ -204,25 +204,39 @@ static bool bin_view(fx_pipeline *pipeline, const fx_viewpoint *view, fx_view_bi
     return true;
 }
 
-/* Tries the tiles from the opening's middle on. One that is in sight seldom takes two, and one that
- * is behind a wall costs only their depth test, and not the geometry of all the rooms beyond. */
-static bool is_opening_seen(fx_pipeline *pipeline, const fx_view_bins *bins, int number)
+static int tile_count_of(const tile_work *p)
+{
+    return (p->tiles.right - p->tiles.left) * (p->tiles.bottom - p->tiles.top);
+}
+
+/* Tiles are tried from the middle on, and the first thread to see the draw uses up the rest. */
+static void run_search_job(void *arg, int index, int thread)
+{
+    const tile_work *p = arg;
+    worker *w = &p->pipeline->workers[thread];
+    if (w->has_found)
+        return;
+    const int across = p->tiles.right - p->tiles.left, down = p->tiles.bottom - p->tiles.top;
+    aim_tile(&w->tile, p,
+             (down / 2 + index / across) % down * across + (across / 2 + index) % across);
+    w->has_found = p->pipeline->kernels.sees_draw(&w->tile, p->sought);
+}
+
+/* What is in sight seldom takes two tiles. An opening or water that is behind a wall costs only
+ * their depth test, and not the geometry of the views that it would show. */
+static bool is_seen(fx_pipeline *pipeline, const fx_view_bins *bins, const fx_draw *draw,
+                    fx_rect pixels)
 {
     if (bins->view->probe) /* which must hear of each tile once */
         return true;
-    fx_tile *tile = &pipeline->workers->tile;
-    const fx_rect tiles = tiles_of(bins->view->openings[number].view->scissor);
-    const int across = tiles.right - tiles.left, down = tiles.bottom - tiles.top;
-    tile->bins = bins;
-    tile->view = bins->view;
-    start_clock(tile);
-    for (int i = 0; i < across * down; i++) {
-        tile->left = (tiles.left + (across / 2 + i) % across) * FX_TILE;
-        tile->top = (tiles.top + (down / 2 + i / across) % down) * FX_TILE;
-        if (pipeline->kernels.sees_opening(tile, number))
-            return true;
+    tile_work p = {.pipeline = pipeline, .bins = *bins, .tiles = tiles_of(pixels), .sought = draw};
+    fx_parallel_for(&pipeline->jobs, tile_count_of(&p), run_search_job, &p);
+    bool has_found = false;
+    for (int t = 0; t < fx_thread_count(&pipeline->jobs); t++) {
+        has_found |= pipeline->workers[t].has_found;
+        pipeline->workers[t].has_found = false;
     }
-    return false;
+    return has_found;
 }
 
 static bool bin_views(fx_pipeline *pipeline, const fx_viewpoint *view, fx_view_bins *bins)
@@ -231,10 +245,12 @@ static bool bin_views(fx_pipeline *pipeline, const fx_viewpoint *view, fx_view_b
         return false;
     FX_TELL(view, binned, bins);
     bins->children = FX_NEW(&pipeline->frame_memory, fx_view_bins, view->opening_count);
-    for (int i = 0; bins->children && i < view->opening_count; i++)
-        if (view->openings[i].view && is_opening_seen(pipeline, bins, i) &&
-            !bin_views(pipeline, view->openings[i].view, &bins->children[i]))
+    for (int i = 0; bins->children && i < view->opening_count; i++) {
+        const fx_opening_view *opening = &view->openings[i];
+        if (opening->view && is_seen(pipeline, bins, &opening->draw, opening->view->scissor) &&
+            !bin_views(pipeline, opening->view, &bins->children[i]))
             return false;
+    }
     return bins->children;
 }
 
@@ -242,36 +258,6 @@ static bool bin_pass(fx_pipeline *pipeline, const fx_pass *pass, tile_work *out)
 {
     *out = (tile_work){.pipeline = pipeline, .pass = pass, .tiles = tiles_of(pass->view.scissor)};
     return bin_views(pipeline, &pass->view, &out->bins);
-}
-
-static int tile_count_of(const tile_work *p)
-{
-    return (p->tiles.right - p->tiles.left) * (p->tiles.bottom - p->tiles.top);
-}
-
-/* It goes from the bottom up, as water is mostly there, and each thread stops at its first sight.
- */
-static void run_search_job(void *arg, int index, int thread)
-{
-    const tile_work *p = arg;
-    worker *w = &p->pipeline->workers[thread];
-    if (w->has_found)
-        return;
-    aim_tile(&w->tile, p, tile_count_of(p) - 1 - index);
-    w->has_found = p->pipeline->kernels.sees_draw(&w->tile, p->sought);
-}
-
-static bool is_draw_seen(fx_pipeline *pipeline, tile_work *p, const fx_draw *draw)
-{
-    bool is_seen = p->bins.view->probe; /* which must hear of each tile once */
-    p->sought = draw;
-    if (!is_seen)
-        fx_parallel_for(&pipeline->jobs, tile_count_of(p), run_search_job, p);
-    for (int t = 0; t < fx_thread_count(&pipeline->jobs); t++) {
-        is_seen |= pipeline->workers[t].has_found;
-        pipeline->workers[t].has_found = false;
-    }
-    return is_seen;
 }
 
 /* The camera's own view is binned first, so that water behind a wall needs no views. */
@@ -286,8 +272,9 @@ static bool draw_passes(fx_pipeline *pipeline, const fx_frame *frame)
         return false;
     bool is_read = true;
     for (const fx_pass *pass = frame->passes; pass < end; pass++) {
-        if (!pass->reader || pass->reader != own.sought)
-            is_read = !pass->reader || is_draw_seen(pipeline, &own, pass->reader);
+        if (pass->reader != (pass > frame->passes ? pass[-1].reader : NULL))
+            is_read =
+                !pass->reader || is_seen(pipeline, &own.bins, pass->reader, camera->view.scissor);
         if (!is_read)
             continue;
         if (pass != camera && !bin_pass(pipeline, pass, &other))

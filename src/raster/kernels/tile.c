@@ -249,22 +249,14 @@ void fx_draw_view(fx_tile *tile, const fx_pixel_set *stencil)
         fx_pass_on_bareness(tile, &nest);
 }
 
-bool FX_KERNEL(sees_opening)(fx_tile *tile, int number)
+bool FX_KERNEL(sees_draw)(fx_tile *tile, const fx_draw *draw)
 {
     fx_arena_reset(&tile->arena);
     fx_nest nest = {0};
     find_visible(tile, &nest);
-    const fx_seen_opening *seen = nest.seen;
-    while (seen && seen->number != (uint32_t)number)
-        seen = seen->next;
-    return seen || tile->arena.failed;
-}
-
-bool FX_KERNEL(sees_draw)(fx_tile *tile, const fx_draw *draw)
-{
-    fx_arena_reset(&tile->arena);
-    find_visible(tile, &(fx_nest){0});
     bool is_seen = tile->arena.failed;
+    for (const fx_seen_opening *seen = nest.seen; seen; seen = seen->next)
+        is_seen |= &tile->view->openings[seen->number].draw == draw;
     for (int i = 0; i < tile->patch_count; i++)
         is_seen |= tile->patches[i].triangle->item.draw == draw;
     for (int i = 0; i < tile->speck_list_count; i++) {
