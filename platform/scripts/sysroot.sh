@@ -99,7 +99,8 @@ build_sdl() {
 
 build_libdeflate
 [[ $4 == no ]] || build_sdl
-one_file libcjson cjson cJSON.c cJSON.h cjson/cJSON.h -DENABLE_LOCALES
+# MinGW's own sscanf allocates, and crashes if that fails.
+one_file libcjson cjson cJSON.c cJSON.h cjson/cJSON.h -DENABLE_LOCALES -D__USE_MINGW_ANSI_STDIO=0
 ln -sf cjson/cJSON.h "$sysroot/include/cJSON.h"
 one_file inih libinih ini.c ini.h ini.h
 # cmocka needs setjmp, which WASI lacks.
