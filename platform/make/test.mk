@@ -12,6 +12,9 @@ SUPPORT_OBJECTS := $(call objects,$(call sources,tests/support)) \
 TEST_SCRIPTS := $(if $(SANITIZE)$(EMULATOR),,$(call find,tests,*_test.sh))
 TEST_LOGS := $(patsubst %,$(BUILD)/%.log,$(basename $(call chosen,$(TEST_SCRIPTS) $(TEST_SOURCES))))
 TEST_LIBS := $(call package_libs,cmocka)
+ifdef EMULATOR
+export TEST_TIMEOUT ?= 3600
+endif
 RUN_TEST = @mkdir -p $(@D); FIXEL=$(LAUNCHER) platform/scripts/tests.sh run $@
 
 $(BUILD)/libsupport.a: $(SUPPORT_OBJECTS)

@@ -10,7 +10,7 @@ for object; do
 done
 
 moves='^$'
-case $("$objdump" -f "${with_code[0]}") in
+case $("$objdump" -f "${with_code[0]}" 2>&1) in
 *x86-64* | *i386*)
     floats='^(f|v?cvt|v?[a-z0-9]+[sp][sdh]$)'
     moves='^(v?(p|mov|shuf|unpck|blend|and|or|xor|insert|extract|broadcast|maskmov|gather|test)|fs$)'
