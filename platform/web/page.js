@@ -70,7 +70,7 @@ function tellVisibility() {
     emit({type: document.hidden ? 'hidden' : 'exposed'});
 }
 
-/** The browser may leave fullscreen, or refuse it, without the program's knowing. */
+/** The browser may enter or leave fullscreen, or refuse it, without the program's knowing. */
 function tellFullscreen() {
     if (wantsFullscreen !== Boolean(document.fullscreenElement))
         press('F11');
@@ -219,6 +219,8 @@ function listenToButtons() {
     for (const button of document.querySelectorAll('button'))
         if (button.dataset.key)
             button.onclick = () => press(String(button.dataset.key));
+    // The program's answer to the key may come too late for the browser to put it to this click.
+    element('fullscreen').onclick = () => element('stage').requestFullscreen();
     element('prompt').onsubmit = event => {
         event.preventDefault();
         run(commandBox.value);
