@@ -125,6 +125,8 @@ static bool edit(fx_editor *editor, fx_frame *frame)
     fx_apply_view(s);
     if (s->prepare && !s->frame_memory->failed)
         s->prepare(s, frame);
+    for (fx_watched *w = s->first; w; w = w->next)
+        w->probe.paints_pixels = s->paint_span != NULL;
     return !s->frame_memory->failed && !s->arena->failed;
 }
 

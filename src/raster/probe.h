@@ -72,7 +72,8 @@ struct fx_probe {
     int pixel[2];
     void (*developed)(fx_probe *probe, const char *stage, const uint16_t color[3], uint16_t dither);
 
-    bool skips_tiles; /* its pass is binned, but not drawn */
+    bool paints_pixels; /* in `colored`, so every one must be shaded */
+    bool skips_tiles;   /* its pass is binned, but not drawn */
 };
 
 #define FX_TELL(view, what, ...)                                                                   \

@@ -363,6 +363,7 @@ void fx_sum_lamps(const fx_tile *tile, fx_batch *batch)
         int64_t brightest =
             is_sun ? n->lamp->strength_q16 : irradiance_q16(n->unit_distance, n->nearest);
         most += brightest;
+        batch->has_near_lamp |= !is_sun && n->farthest > 2 * n->nearest;
         if (exponent_for(brightest) > USUAL_EXPONENT)
             least = fx_max64(least, is_sun ? brightest
                                            : 16 * irradiance_q16(n->unit_distance, n->farthest));

@@ -174,13 +174,14 @@ FX_INLINE void cut(cutter *c, area a)
     }
 }
 
-void fx_add_patches(fx_tile *tile, const fx_patch *patches, int count)
+/* Returns the first patch of the next triangle. */
+FX_INLINE const fx_patch *add_triangle(fx_tile *tile, const fx_patch *patch, const fx_patch *end)
 {
-    const fx_triangle *t = patches->triangle;
+    const fx_triangle *t = patch->triangle;
     cutter c;
     c.tile = tile;
     uint64_t blocks = 0;
-    for (const fx_patch *patch = patches; patch < patches + count; patch++) {
+    for (; patch < end && patch->triangle == t; patch++) {
         /* The alpha test may have passed a block in several pieces. */
         const uint32_t block = patch->block;
         c.masks[block] =
@@ -194,4 +195,11 @@ void fx_add_patches(fx_tile *tile, const fx_patch *patches, int count)
                     fx_max(t->first[1] - tile->top, seen.top)},
                    {fx_min(t->last[0] - tile->left, seen.right - 1),
                     fx_min(t->last[1] - tile->top, seen.bottom - 1)}});
+    return patch;
+}
+
+void fx_add_patches(fx_tile *tile, const fx_patch *patches, int count)
+{
+    for (const fx_patch *end = patches + count; patches < end;)
+        patches = add_triangle(tile, patches, end);
 }

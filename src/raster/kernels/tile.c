@@ -70,8 +70,7 @@ static void batch_untested(fx_tile *tile, fx_triangle_list list, fx_batch_job jo
     while (list.first < list.end) {
         fx_patch patches[FX_BLOCKS];
         int count = fx_take_untested(tile, &list, patches);
-        if (count)
-            fx_add_patches(tile, patches, count);
+        fx_add_patches(tile, patches, count);
     }
     fx_finish_batch(tile);
 }
@@ -88,21 +87,19 @@ static void shade_visible(fx_tile *tile)
         const fx_speck_list *first_list = specks;
         while (specks < specks_end && specks->run->item.draw == draw)
             specks++;
+        const fx_patch *first = patch;
+        while (patch < patches_end && patch->triangle->item.draw == draw)
+            patch++;
+        const int list_count = (int)(specks - first_list), count = (int)(patch - first);
         if (draw->water) {
-            const fx_patch *first = patch;
-            while (patch < patches_end && patch->triangle->item.draw == draw)
-                patch++;
-            fx_shade_water(tile, draw, first_list, (int)(specks - first_list), first,
-                           (int)(patch - first));
+            fx_shade_water(tile, draw, first_list, list_count, first, count);
             continue;
         }
-        fx_add_specks(tile, first_list, (int)(specks - first_list));
-        while (patch < patches_end && patch->triangle->item.draw == draw) {
-            const fx_patch *first = patch;
-            while (patch < patches_end && patch->triangle == first->triangle)
-                patch++;
-            fx_add_patches(tile, first, (int)(patch - first));
-        }
+        fx_add_specks(tile, first_list, list_count);
+        if (count && fx_may_be_smooth(tile, draw))
+            fx_shade_smooth(tile, first, count);
+        else
+            fx_add_patches(tile, first, count);
         fx_finish_batch(tile);
     }
 }
@@ -225,6 +222,7 @@ void fx_draw_view(fx_tile *tile, const fx_pixel_set *stencil)
     else
         shade_visible(tile);
     FX_TELL(tile->view, shaded, tile);
+    fx_note_tile(tile, "smoothing");
     if (nest.depth) {
         fx_tile_lap(tile, FX_STAGE_SHADING);
         fx_draw_children(tile, &nest);

@@ -16,6 +16,8 @@
 #define fx_centre_batch FX_KERNEL(centre_batch)
 #define fx_add_specks FX_KERNEL(add_specks)
 #define fx_add_patches FX_KERNEL(add_patches)
+#define fx_may_be_smooth FX_KERNEL(may_be_smooth)
+#define fx_shade_smooth FX_KERNEL(shade_smooth)
 #define fx_place_taps FX_KERNEL(place_taps)
 #define fx_finish_batch FX_KERNEL(finish_batch)
 #define fx_find_texels FX_KERNEL(find_texels)
@@ -65,8 +67,12 @@ void fx_centre_batch(fx_tile *tile, int32_t depth); /* the batch is empty */
 /* Adds the specks that are still the nearest. The batch is empty to begin with. */
 void fx_add_specks(fx_tile *tile, const fx_speck_list *lists, int count);
 
-/* Adds patches of one triangle. */
+/* Adds patches, in which those of each triangle are together. */
 void fx_add_patches(fx_tile *tile, const fx_patch *patches, int count);
+
+/* For an opaque draw that the first allows, the second takes the place of that. */
+bool fx_may_be_smooth(const fx_tile *tile, const fx_draw *draw);
+void fx_shade_smooth(fx_tile *tile, const fx_patch *patches, int count);
 
 /* Works out where `count` pixels from `first` on sample a layer, from their UVs and the Q8 log2 of
  * their footprints in texels. Those rows are read from 0. */
