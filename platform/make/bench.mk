@@ -1,4 +1,5 @@
-# make bench [SEED=1] [ARGS='-t 2 -i avx2'] [SCENES='a.glb b.glb']: Fixel beside llvmpipe.
+# make bench runs every benchmark.
+# make bench-peer [SEED=1] [ARGS='-t 2 -i avx2'] [SCENES='a.glb b.glb']: Fixel beside llvmpipe.
 
 SEED := 1
 BENCH_OBJECTS := $(call objects,$(call sources,tests/bench))
@@ -16,18 +17,24 @@ $(BENCH_SCENES)/done: tests/bench/make_scenes.py $(wildcard data/art/*.py data/t
 	$(call say,SCENES,$(@D)) PATH=/usr/bin:$$PATH PYTHONPATH=data/art python3 $< $(@D) $(SEED)
 	@touch $@
 
-BENCH_SCULPTING := $(BUILD)/tests/effects/objects_bench
-$(BENCH_SCULPTING): %: %.o $(BUILD)/libapp.a $(BUILD)/libfixel.a
+LIBRARY_BENCH := $(BUILD)/tests/api/library_bench
+$(LIBRARY_BENCH): %: %.o $(BUILD)/libapp.a $(BUILD)/libfixel.a
 	$(call say,LINK) $(LINK) $(APP_LIBS) $(LIBS)
 
-bench: $(BUILD)/bench $(BENCH_SCENES)/done $(LAUNCHER) $(BENCH_SCULPTING)
+bench-peer: $(BUILD)/bench $(BENCH_SCENES)/done
 	@$< $(ARGS) $(SCENES)
-	@$(BENCH_EFFECTS)
-	@$(BENCH_SCULPTING)
+
+# make bench-map [MAP='--isa avx2 lights']: each feature, size and command beside what it should cost.
+bench-map: $(LAUNCHER) $(LIBRARY_BENCH) $(BENCH_SCENES)/done
+	@python3 tests/bench/map.py $(LAUNCHER) $(LIBRARY_BENCH) $(BENCH_SCENES) --seed $(SEED) $(MAP)
+
+# One at a time, so that none times another.
+bench:
+	@$(foreach part,peer map effects load web,$(MAKE) bench-$(part) ARGS='$(if $(filter peer,$(part)),$(ARGS))' &&) true
 
 # make bench-effects [EFFECTS='--count parallax']: only what each effect costs a pixel.
 BENCH_EFFECTS = python3 tests/bench/effects.py $(LAUNCHER) $(BUILD)/bench-scenes/effects $(EFFECTS)
 bench-effects: $(LAUNCHER)
 	@$(BENCH_EFFECTS)
 
-.PHONY: bench bench-effects
+.PHONY: bench bench-peer bench-map bench-effects

@@ -25,6 +25,7 @@ TEXTURES = Path(__file__).resolve().parents[2] / "data" / "textures"
 TIMES = np.linspace(0, 8, 49)
 PHASES = 2 * np.pi * TIMES / TIMES[-1]
 UP = (0, 1, 0)
+NEAREST = 9728
 
 
 def facing(ahead: ArrayLike) -> Floats:
@@ -205,10 +206,33 @@ def blends(s: Stage) -> None:
     s.file.node("sun", light=sun, turn=facing((s.random.uniform(-0.5, 0.5), -0.5, -1)))
 
 
+def sheet(s: Stage, cells: int, ripple: float = 0) -> None:
+    """One tilted, unlit surface with nearest texels, which fills the view."""
+    v, u = np.indices((cells + 1, cells + 1)) / cells
+    points = np.dstack([(u - 0.5) * 2.2, (0.5 - v) * 1.6, ripple * np.sin(9 * u) * np.sin(7 * v)])
+    texture = s.file.texture(Image.open(TEXTURES / "brick.jpg").convert("RGB").resize((256, 256)))
+    s.file.json["samplers"][0] |= {"magFilter": NEAREST, "minFilter": NEAREST}
+    mesh = s.mesh(meshes.grid(points, np.dstack([u, v])), s.file.material("", color=texture, unlit=True))
+    s.file.node("", mesh=mesh, at=(0, 0.1, -1.1), turn=rotation((1, 0, 0), -25))
+    s.camera(s.circle(0.01, 0), (0, 0, -9))
+
+
+def plane(s: Stage) -> None:
+    sheet(s, 1)
+
+
+def grid(s: Stage) -> None:
+    sheet(s, 64)
+
+
+def ripples(s: Stage) -> None:
+    sheet(s, 64, 0.01)
+
+
 def main() -> None:
     folder, seed = Path(sys.argv[1]), int(sys.argv[2])
     folder.mkdir(parents=True, exist_ok=True)
-    for build in (unlit, bumps, dense, shadows, skins, morphs, blends):
+    for build in (unlit, bumps, dense, shadows, skins, morphs, blends, plane, grid, ripples):
         stage = Stage(seed)
         build(stage)
         stage.file.clip("all", stage.channels)
