@@ -33,6 +33,8 @@ FX_INLINE int fx_bit_length64(uint64_t x)
 
 FX_INLINE int fx_lowest_bit(uint64_t x)
 {
+    if (sizeof(void *) < 8) /* where the builtin is a call */
+        return (uint32_t)x ? __builtin_ctz((uint32_t)x) : 32 + __builtin_ctz((uint32_t)(x >> 32));
     return __builtin_ctzll(x);
 }
 

@@ -142,6 +142,25 @@ FX_INLINE v16 v16_splat_lane(v16 v, int lane)
     return lane == 2 ? MMX_SHUFFLE(v, 0xaa) : MMX_SHUFFLE(v, 0xff);
 }
 
+/* The first `count` (4 or 8) bytes at each lane's offset, times 256. Other instruction sets get
+ * them from v16_mix_rows at little more cost. */
+#define V16_GATHERS_BYTES
+FX_INLINE void v16_gather_bytes(const int8_t *base, const uint32_t *offsets, int count, v16 *fields)
+{
+    v16 rows[4];
+    FX_UNROLL
+    for (int r = 0; r < 4; r++)
+        rows[r] = count > 4 ? v16_load(base + offsets[r]) : mmx_load_half(base + offsets[r]);
+    FX_UNROLL
+    for (int k = 0; k < count; k += 4) {
+        v16 words[2];
+        v16_zip(k ? mmx_zip_high16(rows[0], rows[2]) : mmx_zip_low16(rows[0], rows[2]),
+                k ? mmx_zip_high16(rows[1], rows[3]) : mmx_zip_low16(rows[1], rows[3]), words);
+        fields[k] = words[0] << 8, fields[k + 1] = words[0] & 0xff00;
+        fields[k + 2] = words[1] << 8, fields[k + 3] = words[1] & 0xff00;
+    }
+}
+
 /* ---- What MMX lacks goes through the general registers. */
 
 FX_INLINE uint64_t mmx_product(uint32_t a, uint32_t b)

@@ -85,4 +85,9 @@ void fx_read_color(const fx_watched *w, const fx_batch *batch, fx_watched_lane *
 void fx_read_settings(const fx_watched *w, const fx_draw *draw, fx_watched_lane *lane);
 void fx_read_billows(const fx_watched *w, fx_event *fog);
 
+/* ---- coarse_readings.c */
+
+void fx_read_coarse_textures(const fx_watched *w, const fx_batch *batch, fx_watched_lane *lane);
+void fx_read_coarse_color(const fx_watched *w, const fx_batch *batch, fx_watched_lane *lane);
+
 #endif

@@ -153,7 +153,7 @@ void fx_read_triangle(const fx_watched *w, const fx_batch *batch, fx_watched_lan
     put(&r, "corner depth", Q(30), THREE(t->depth));
     put(&r, "edges", Q(2 * FX_SUBPIXEL_BITS), 3, edges);
     put(&r, "depth", Q(30), ONE(c->depth));
-    if (t->item.draw->water) /* which is shaded from its depth alone */
+    if (t->item.draw->water || batch->cell) /* which have no weights at a pixel */
         return;
     put_weights(&r, c, edges);
     put_basis(&r);
@@ -250,7 +250,9 @@ static void read_layer(const fx_watched *w, const fx_batch *batch, fx_watched_la
 
 void fx_read_textures(const fx_watched *w, const fx_batch *batch, fx_watched_lane *lane)
 {
-    for (int l = 0; l < batch->layer_count; l++)
+    if (batch->cell)
+        fx_read_coarse_textures(w, batch, lane);
+    for (int l = 0; l < batch->layer_count && !batch->cell; l++)
         read_layer(w, batch, lane, l);
 }
 
@@ -268,7 +270,7 @@ static void put_place(const reader *r, const char *name, const int64_t steps[3])
 
 static void read_surface(const fx_watched *w, const fx_batch *batch, fx_watched_lane *lane)
 {
-    if (lane->has_surface || batch->draw->shading == FX_SHADE_UNLIT)
+    if (lane->has_surface || batch->cell || batch->draw->shading == FX_SHADE_UNLIT)
         return;
     lane->has_surface = true;
     const bool is_lit = batch->draw->shading == FX_SHADE_LIT;
@@ -321,9 +323,10 @@ void fx_read_lamp(const fx_watched *w, const fx_tile *tile, const fx_lamp_report
            strcmp(lane->events[lane->event_count - 1].stage, "light") == 0)
         lane->event_count--;
     lane->is_even &= report->even_q16 != NULL;
-    const reader r =
-        begin(w, batch, lane, "light", fx_lamp_name(w, lamp),
-              report->even_q16 ? "diffuse = strength * colour * N.L, unless the count is above 0"
+    const reader r = begin(w, batch, lane, "light", fx_lamp_name(w, lamp),
+                           batch->cell ? "it adds to the samples, unless the count is above 0"
+                           : report->even_q16
+                               ? "diffuse = strength * colour * N.L, unless the count is above 0"
                                : "E = strength * colour, or 0 if the count is above 0. diffuse = E "
                                  "* N.L * factor; specular = E * (R.L)^power");
     const bool receives = batch->draw->finish->coverage != FX_BLENDED;
@@ -340,6 +343,8 @@ void fx_read_lamp(const fx_watched *w, const fx_tile *tile, const fx_lamp_report
         put_rows(&r, "strength", Q(17 - 2 * batch->range_exponent), 1, batch->strength);
     }
     put(&r, "colour", Q(16), THREE(lamp->color_q16));
+    if (batch->cell)
+        return;
     if (report->even_q16) {
         put_even_growth(&r, report->even_q16, lane);
         return;
@@ -392,6 +397,10 @@ void fx_read_color(const fx_watched *w, const fx_batch *batch, fx_watched_lane *
         [FX_SHADE_NORMAL] = "out = N / 2 + 1 / 2",
     };
     const fx_draw *draw = batch->draw;
+    if (batch->cell) {
+        fx_read_coarse_color(w, batch, lane);
+        return;
+    }
     read_surface(w, batch, lane);
     bool lacks_factor =
         lane->is_even || (lane->has_lamps && batch->range_exponent > FX_LIGHT_EXPONENT);

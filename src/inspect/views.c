@@ -205,6 +205,8 @@ void fx_apply_view(fx_session *s)
         fx_normalize(light);
         for (int k = 0; k < 3; k++)
             w->clay_light_q8[k] = fx_round_within(light[k] * 256, -256, 256);
+        if (view != FX_VIEW_COST) /* the others read what only the full stages find */
+            w->view->coarse = NULL;
         if (view == FX_VIEW_SPECULAR && !w->pass->image) {
             w->view->air = NULL;
             w->view->splats = NULL;

@@ -98,6 +98,9 @@ typedef struct fx_batch {
     bool has_sums;      /* some lamp has reached the batch */
 
     fx_effect_rows effect;
+
+    /* Not NULL: it is shaded coarsely, and this has all but the slots, spans and results. */
+    struct fx_cell *cell;
 } fx_batch;
 
 /* Linear light is held to 4^2. Sums with a greater range are scaled down to that as they are used.

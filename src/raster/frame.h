@@ -102,6 +102,7 @@ typedef struct fx_draw {
     const fx_bend *bend;                 /* NULL: none move its vertices */
     const struct fx_swell *swell;        /* NULL, or waves that move the vertices */
     const struct fx_water_finish *water; /* if not NULL, it is shaded as this and not by `finish` */
+    const struct fx_coarse_finish *coarse; /* NULL: only the full stages can shade it */
 } fx_draw;
 
 /* Irradiance is `color` times: `strength` for a sun, else (unit_distance / distance)^2. */
@@ -154,11 +155,12 @@ typedef struct fx_viewpoint {
     int draw_count, lamp_count;
     const fx_draw *draws; /* opaque, then masked, both from the front; then blended, from behind */
     const fx_lamp *lamps;
-    const struct fx_splats *splats;   /* NULL: none */
-    const struct fx_shadows *shadows; /* NULL: none */
-    bool has_local_lamps;             /* some are not suns */
-    uint32_t ambient_q16[3];          /* exposed */
-    fx_air *air;                      /* NULL: it is clear */
+    const struct fx_splats *splats;      /* NULL: none */
+    const struct fx_shadows *shadows;    /* NULL: none */
+    bool has_local_lamps;                /* some are not suns */
+    uint32_t ambient_q16[3];             /* exposed */
+    fx_air *air;                         /* NULL: it is clear */
+    const struct fx_coarse_view *coarse; /* NULL: it has the full stages */
 
     int opening_count;
     const struct fx_opening_view *openings;

@@ -31,7 +31,7 @@ typedef struct fx_noted_rows {
 /* What a lamp has just added to the batch's sums. */
 typedef struct fx_lamp_report {
     const fx_lamp *lamp;
-    bool is_dark;            /* a shadow covers the whole batch, so no row is this lamp's */
+    bool is_dark;            /* no row is this lamp's: the batch is in its shadow, or is coarse */
     const int64_t *even_q16; /* not NULL: the batch is lit evenly, and this is its light so far */
 } fx_lamp_report;
 

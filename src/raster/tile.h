@@ -47,7 +47,9 @@ typedef struct fx_tile {
     uint16_t color[3][FX_COLOR_ROW]; /* the root of linear light; FX_WHITE is 1 */
     uint32_t farthest[FX_BLOCKS];    /* no depth in the block is less */
     uint32_t nearest[FX_BLOCKS];     /* nor more, while triangles are being tested */
-    uint64_t covered[FX_BLOCKS];     /* by visible patches */
+    uint64_t written[FX_BLOCKS];     /* this and the next are for kernels/scanlines.h */
+    uint32_t least_written[FX_BLOCKS];
+    uint64_t covered[FX_BLOCKS];                        /* by visible patches */
     uint64_t submerged[FX_BLOCKS], surfaced[FX_BLOCKS]; /* in water; and showing its surface */
     fx_batch batch;
 
@@ -57,6 +59,7 @@ typedef struct fx_tile {
     fx_speck_list *speck_lists;
     uint32_t *speck_codes, *speck_depths;
 
+    struct fx_cell *cell;       /* in the arena, once the coarse stages have needed it */
     struct fx_stencil *stencil; /* in the arena; NULL if no shadow falls here */
 
     const fx_frame *frame;

@@ -148,5 +148,6 @@ bool fx_describe_view(fx_describer *d, fx_viewpoint *view)
     }
     return fx_describe_light(d, view) && fx_describe_fog(d, view) &&
            fx_describe_waters(d, view, draws) && fx_describe_air_boxes(d, view) &&
-           fx_describe_shadows(d, view) && fx_describe_motes(d, view);
+           fx_describe_shadows(d, view) && fx_describe_motes(d, view) &&
+           fx_describe_coarse(d, view, draws);
 }

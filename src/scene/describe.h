@@ -75,6 +75,9 @@ bool fx_describe_light(const fx_describer *describer, fx_viewpoint *view);
 double fx_caster_reach(const fx_describer *describer);
 bool fx_describe_shadows(const fx_describer *describer, fx_viewpoint *view);
 
+/* In describe_coarse.c. It comes last, and does nothing unless the preset asks. */
+bool fx_describe_coarse(const fx_describer *describer, fx_viewpoint *view, fx_draw *draws);
+
 /* In describe_motes.c. The first widens `nearest` and `farthest` to hold them. */
 void fx_hold_motes(fx_describer *describer);
 bool fx_describe_motes(const fx_describer *describer, fx_viewpoint *view);

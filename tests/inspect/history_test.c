@@ -76,6 +76,18 @@ static void check_shading(const fx_event *first, const fx_event *shade, bool cla
     }
 }
 
+/* The coarse stages show every term of their formula. */
+static void check_coarse_shading(const fx_event *shade)
+{
+    for (int c = 0; c < 3; c++) {
+        const double want = value_of(shade, "light", c) * value_of(shade, "colour", c) *
+                                value_of(shade, "gain", 0) * 256 / 255 +
+                            value_or(shade, "haze", c, 0) +
+                            value_or(shade, "highlight", 0, 0) * value_or(shade, "tint", c, 0);
+        assert_close(value_of(shade, "out", c), fmin(want, 8), 1.5 * LEVEL);
+    }
+}
+
 static void check_triangle(const fx_event *e)
 {
     const bool is_flat = !strstr(e->formula, "depth");
@@ -137,9 +149,11 @@ static void check_history(const sitting *s, const fx_history *h)
         check_chain(h, e);
         if (is(e, "triangle"))
             check_triangle(first = e);
-        if (is(e, "texture") && !has_effects(h, first))
+        if (is(e, "texture") && fx_event_number(e, "fraction") && !has_effects(h, first))
             check_texture(e);
-        if (is(e, "shade") && !has_effects(h, first))
+        if (is(e, "shade") && fx_event_number(e, "gain"))
+            check_coarse_shading(e);
+        else if (is(e, "shade") && !has_effects(h, first))
             check_shading(first, e, look->tonemap == FX_TONEMAP_CLAMP && look->bloom == 0);
         for (int c = 0; is(e, "blend") && c < 3; c++)
             assert_close(value_of(e, "out", c),
@@ -169,6 +183,7 @@ static void random_pixels_of_every_built_in_scene_add_up(void **state)
             s->shot.time = seeded_below(&seed, 400) / 10.0;
             s->shot.look.samples = n == 0 ? 2 : 1;
             s->shot.look.bloom = n == 1 ? 0 : 1;
+            s->shot.look.quality = n % 3 == 2 ? FX_QUALITY_LOW : FX_QUALITY_HIGH;
             const int x = seeded_below(&seed, WIDTH), y = seeded_below(&seed, HEIGHT);
             const uint64_t plain = draw(s);
             const uint32_t color = pixel_at(s, x, y);

@@ -73,8 +73,9 @@ static void every_instruction_set_and_thread_count_agrees(void **state)
     (void)state;
     thread_pool *pool = thread_pool_create(3, NULL);
     assert_non_null(pool);
-    for (uint64_t seed = 0; seed < 60; seed++) {
+    for (uint64_t seed = 0; seed < 90; seed++) {
         stage *s = random_stage(seed);
+        s->look.quality = seed < 60 ? FX_QUALITY_HIGH : FX_QUALITY_LOW;
         size_t count = (size_t)s->width * (size_t)s->height;
         s->renderer.isa = FX_ISA_SCALAR;
         const uint32_t *want = fx_arena_copy(&s->model.arena, stage_draw(s), count, sizeof *want);

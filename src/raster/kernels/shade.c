@@ -16,6 +16,7 @@ void fx_begin_batches(fx_tile *tile, const fx_draw *draw, fx_batch_job job)
     bool shades = job == FX_BATCH_SHADE;
     batch->draw = draw;
     batch->job = job;
+    batch->cell = NULL;
     batch->count = batch->span_count = 0;
     batch->needs_basis = shades && draw->shading != FX_SHADE_UNLIT;
     batch->needs_depth = shades && needs_places(tile->view, draw);
@@ -102,7 +103,7 @@ static void find_alpha(fx_batch *batch)
     }
 }
 
-static void commit_solid_pixels(fx_tile *tile)
+void fx_commit_solid_pixels(fx_tile *tile)
 {
     const fx_batch *batch = &tile->batch;
     const v16 highest_hole = v16_splat(batch->draw->finish->cutoff_q15 - 1);
@@ -175,7 +176,7 @@ static void store_colors(fx_tile *tile, const fx_span *span, int count)
 }
 
 /* A probe hears of each span, since several may be blended into one pixel. */
-static void store_batch(fx_tile *tile)
+void fx_store_batch(fx_tile *tile)
 {
     const fx_batch *batch = &tile->batch;
     const int step = FX_RARELY(tile->view->probe) ? 1 : batch->span_count;
@@ -239,7 +240,7 @@ void fx_finish_batch(fx_tile *tile)
     }
     FX_TELL(tile->view, fetched, tile);
     if (batch->job == FX_BATCH_ALPHA_TEST) {
-        commit_solid_pixels(tile);
+        fx_commit_solid_pixels(tile);
     } else {
         find_colors(tile);
         FX_TELL(tile->view, colored, tile);
@@ -249,7 +250,7 @@ void fx_finish_batch(fx_tile *tile)
             fx_veil_batch(tile);
             fx_note_batch(tile, "fog");
         }
-        store_batch(tile);
+        fx_store_batch(tile);
     }
     batch->count = batch->span_count = 0;
 }

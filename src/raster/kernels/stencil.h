@@ -72,6 +72,19 @@ FX_INLINE void fx_clear_counts(fx_counts *counts)
     counts->uneven = 0;
 }
 
+/* The block's own counts, which are cleared when they are first needed. */
+FX_INLINE uint32_t *fx_uneven_block(fx_counts *counts, uint32_t block)
+{
+    uint32_t *pixels = counts->pixels + (size_t)block * 64;
+    if (!(counts->uneven >> block & 1)) {
+        counts->uneven |= (uint64_t)1 << block;
+        FX_UNROLL
+        FX_EACH_V32(i, 64)
+            v32_store(pixels + i, v32_splat(0));
+    }
+    return pixels;
+}
+
 FX_INLINE int32_t fx_count_at(const fx_counts *counts, int slot)
 {
     uint32_t own = counts->uneven >> slot / 64 & 1 ? counts->pixels[slot] : 0;

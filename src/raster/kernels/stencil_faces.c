@@ -1,6 +1,6 @@
 /* Rasterises the faces of shadow volumes into a tile's counts: faces in lanes first, then the
  * blocks of those that come near, and pixels only where a block's bounds cannot decide. */
-#include "raster/kernels/stencil.h"
+#include "raster/kernels/scanlines.h"
 
 enum { DEPTH = 3, PLANES = 4, CANDIDATES = 256 };
 
@@ -114,19 +114,6 @@ FX_INLINE bool begin_face(face_scan *s, const fx_tile *tile, const fx_face *face
     return s->touched;
 }
 
-/* The block's own counts, which are cleared when they are first needed. */
-FX_INLINE uint32_t *uneven_block(fx_counts *counts, uint32_t block)
-{
-    uint32_t *pixels = counts->pixels + (size_t)block * 64;
-    if (!(counts->uneven >> block & 1)) {
-        counts->uneven |= (uint64_t)1 << block;
-        FX_UNROLL
-        FX_EACH_V32(i, 64)
-            v32_store(pixels + i, v32_splat(0));
-    }
-    return pixels;
-}
-
 /* Tests a block's pixels against the planes from `first` up to `end`. It adds the weight to those
  * that pass, or with no `pixels` returns them. */
 FX_INLINE uint64_t scan_block(const face_scan *s, const fx_stencil *stencil, uint32_t block,
@@ -160,8 +147,17 @@ FX_INLINE void count_blocks(const face_scan *s, const fx_stencil *stencil, uint6
 {
     while (blocks) {
         uint32_t block = (uint32_t)fx_take_lowest_bit(&blocks);
-        scan_block(s, stencil, block, first, end, uneven_block(counts, block), v32_splat(weight));
+        scan_block(s, stencil, block, first, end, fx_uneven_block(counts, block),
+                   v32_splat(weight));
     }
+}
+
+FX_INLINE uint64_t blocks_of_face(const fx_tile *tile, const fx_faces *list, uint32_t index)
+{
+    const uint32_t first = list->rows[FX_FACE_FIRST_PIXEL * (size_t)list->room + index];
+    const uint32_t end = list->rows[FX_FACE_LAST_PIXEL * (size_t)list->room + index] + 0x10001;
+    return fx_blocks_within(tile, (fx_rect){(int)(first & 0xffff), (int)(first >> 16),
+                                            (int)(end & 0xffff), (int)(end >> 16)});
 }
 
 void fx_count_sides(const fx_tile *tile, const fx_faces *sides, uint64_t blocks, bool counts_layers,
@@ -174,10 +170,16 @@ void fx_count_sides(const fx_tile *tile, const fx_faces *sides, uint64_t blocks,
         int count = find_candidates(sides, start, pixels, found);
         for (int i = 0; i < count; i++) {
             const fx_face *face = &sides->faces[found[i]];
+            const uint32_t weight = counts_layers ? 1 : (uint32_t)face->weight;
             face_scan s;
+            if (FX_HAS_FEW_LANES) {
+                place_planes(&s, tile, face);
+                fx_count_by_rows(stencil, &(fx_face_planes){s.at, s.dx, s.dy, s.depth_shift},
+                                 blocks & blocks_of_face(tile, sides, found[i]), weight, counts);
+                continue;
+            }
             if (!begin_face(&s, tile, face, blocks))
                 continue;
-            uint32_t weight = counts_layers ? 1 : (uint32_t)face->weight;
             for (uint64_t whole = s.inside & s.in_front; whole;)
                 counts->blocks[fx_take_lowest_bit(&whole)] += weight;
             count_blocks(&s, stencil, s.inside & ~s.in_front, DEPTH, PLANES, counts, weight);
@@ -194,7 +196,7 @@ static void add_to_pixels(fx_counts *counts, uint32_t block, uint64_t mask, int3
         counts->blocks[block] += (uint32_t)weight;
         return;
     }
-    uint32_t *pixels = uneven_block(counts, block);
+    uint32_t *pixels = fx_uneven_block(counts, block);
     FX_UNROLL
     FX_EACH_V32(i, 64)
         v32_store(pixels + i, v32_load(pixels + i) +
@@ -231,12 +233,7 @@ void fx_count_caps(const fx_tile *tile, const fx_faces *caps, int volume_count,
     for (int start = 0; any && start < caps->count; start += CANDIDATES) {
         int count = find_candidates(caps, start, pixels_round(tile, any), found);
         for (int i = 0; i < count; i++) {
-            const uint32_t *rows = caps->rows + found[i];
-            uint32_t first = rows[FX_FACE_FIRST_PIXEL * (size_t)caps->room];
-            uint32_t end = rows[FX_FACE_LAST_PIXEL * (size_t)caps->room] + 0x10001;
-            fx_rect pixels = {(int)(first & 0xffff), (int)(first >> 16), (int)(end & 0xffff),
-                              (int)(end >> 16)};
-            uint64_t bounds = any & fx_blocks_within(tile, pixels);
+            uint64_t bounds = any & blocks_of_face(tile, caps, found[i]);
             if (bounds)
                 count_cap(tile, &caps->faces[found[i]], bounds, blocks, counts);
         }

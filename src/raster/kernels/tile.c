@@ -1,8 +1,10 @@
 /* The tile pass: visibility, then shading of the pixels that are seen, then blended surfaces. */
 #include "raster/kernels.h"
 #include "raster/kernels/air.h"
+#include "raster/kernels/coarse.h"
 #include "raster/kernels/openings.h"
 #include "raster/kernels/scan.h"
+#include "raster/kernels/scanlines.h"
 #include "raster/kernels/splats.h"
 #include "raster/kernels/stencil.h"
 #include "raster/kernels/water.h"
@@ -66,6 +68,10 @@ static bool starts_with(fx_triangle_list list, fx_coverage coverage)
 /* Sends one draw's pixels through batches before they have touched the depth buffer. */
 static void batch_untested(fx_tile *tile, fx_triangle_list list, fx_batch_job job)
 {
+    if (fx_is_shaded_coarsely(tile, (*list.first)->item.draw)) {
+        fx_batch_coarsely(tile, list, job);
+        return;
+    }
     fx_begin_batches(tile, (*list.first)->item.draw, job);
     while (list.first < list.end) {
         fx_patch patches[FX_BLOCKS];
@@ -91,6 +97,10 @@ static void shade_visible(fx_tile *tile)
         while (patch < patches_end && patch->triangle->item.draw == draw)
             patch++;
         const int list_count = (int)(specks - first_list), count = (int)(patch - first);
+        if (fx_is_shaded_coarsely(tile, draw)) {
+            fx_shade_coarsely(tile, first, count);
+            continue;
+        }
         if (draw->water) {
             fx_shade_water(tile, draw, first_list, list_count, first, count);
             continue;
@@ -140,7 +150,7 @@ static void blend_from_behind(fx_tile *tile, fx_triangle_list list)
         if (tile->view->splats)
             splats_drawn = fx_draw_splats(tile, splats_drawn, draw->middle_depth);
         fx_triangle_list own = take_draw(&list);
-        if (draw->water)
+        if (draw->water && !fx_is_shaded_coarsely(tile, draw))
             fx_blend_water(tile, own.first, (int)(own.end - own.first));
         else
             batch_untested(tile, draw->sorts_triangles ? sort_from_behind(tile, own) : own,
@@ -192,12 +202,15 @@ static fx_triangle_list find_visible(fx_tile *tile, fx_nest *nest)
         flawed_count = probe->listed(probe, tile, list.first, (int)(list.end - list.first));
         list.first += flawed_count;
     }
-    if (nest->stencil || tile->speck_list_count || flawed_count)
+    const bool uses_scanlines = fx_uses_scanlines(tile->view);
+    if (uses_scanlines)
+        fx_begin_scanlines(tile, nest->stencil);
+    else if (nest->stencil || tile->speck_list_count || flawed_count)
         fx_measure_nearest(tile);
     else
         v32_fill(tile->nearest, (uint32_t)tile->view->far_depth, FX_BLOCKS);
     while (starts_with(list, FX_OPAQUE))
-        fx_rasterize_opaque(tile, &list);
+        uses_scanlines ? fx_scan_opaque(tile, *list.first++) : fx_rasterize_opaque(tile, &list);
     while (starts_with(list, FX_MASKED))
         batch_untested(tile, take_draw(&list), FX_BATCH_ALPHA_TEST);
     fx_drop_hidden_patches(tile);
@@ -223,14 +236,18 @@ void fx_draw_view(fx_tile *tile, const fx_pixel_set *stencil)
         shade_visible(tile);
     FX_TELL(tile->view, shaded, tile);
     fx_note_tile(tile, "smoothing");
+    const bool has_coarse_air = tile->view->air && fx_is_coarse(tile->view);
+    fx_unveiled rest;
+    if (has_coarse_air)
+        fx_find_unveiled(tile, stencil, &rest);
     if (nest.depth) {
         fx_tile_lap(tile, FX_STAGE_SHADING);
         fx_draw_children(tile, &nest);
     }
-    if (tile->view->air && tile->view->air->immersion)
+    if (tile->view->air && tile->view->air->immersion && !has_coarse_air)
         fx_submerge_tile(tile);
     if (tile->view->air) {
-        fx_veil_tile(tile);
+        has_coarse_air ? fx_veil_the_rest(tile, &rest) : fx_veil_tile(tile);
         fx_note_tile(tile, "fog");
     }
     fx_tile_lap(tile, FX_STAGE_SHADING);
@@ -250,6 +267,7 @@ void fx_draw_view(fx_tile *tile, const fx_pixel_set *stencil)
 bool FX_KERNEL(sees_draw)(fx_tile *tile, const fx_draw *draw)
 {
     fx_arena_reset(&tile->arena);
+    tile->cell = NULL;
     fx_nest nest = {0};
     find_visible(tile, &nest);
     bool is_seen = tile->arena.failed;
@@ -278,6 +296,7 @@ static bool is_empty(const fx_tile *tile)
 void FX_KERNEL(draw_tile)(fx_tile *tile)
 {
     fx_arena_reset(&tile->arena);
+    tile->cell = NULL;
     if (!is_empty(tile) || !fx_present_background(tile)) {
         if (tile->view->sway)
             fx_sway_tile(tile);

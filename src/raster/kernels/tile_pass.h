@@ -30,6 +30,8 @@
 #define fx_reflect_rays FX_KERNEL(reflect_rays)
 #define fx_sum_lamps FX_KERNEL(sum_lamps)
 #define fx_color_lit FX_KERNEL(color_lit)
+#define fx_commit_solid_pixels FX_KERNEL(commit_solid_pixels)
+#define fx_store_batch FX_KERNEL(store_batch)
 #define fx_show_depth FX_KERNEL(show_depth)
 #define fx_present_tile FX_KERNEL(present_tile)
 #define fx_present_background FX_KERNEL(present_background)
@@ -95,6 +97,10 @@ void fx_sum_lamps(const fx_tile *tile, fx_batch *batch);
 bool fx_light_evenly(const fx_tile *tile, const fx_batch *batch, int16_t factor_q15[3]);
 
 void fx_color_lit(const fx_tile *tile, fx_batch *batch);
+
+/* The last step of each job. */
+void fx_commit_solid_pixels(fx_tile *tile);
+void fx_store_batch(fx_tile *tile);
 
 /* ---- Output */
 
