@@ -18,11 +18,11 @@ $(call still,terrain,data/examples/terrain.ini --size 400x250)
 # `make gallery` draws just the README's: $(call poster,SCENE,SECONDS,SIZE)
 poster = $(call still,tour-$(1),$(1) --size $(3) --time $(2))$(eval gallery: picture/tour-$(1))
 
-$(call poster,harbour,3,832x416)
-$(call poster,ritual,18.5,416x234)
-$(call poster,dunes,12,416x234)
-$(call poster,rooms,4,416x234)
-$(call poster,dancers,11.5,416x234)
+$(call poster,harbour,2.4,832x416)
+$(call poster,ritual,19.2,416x234)
+$(call poster,dunes,8.2,416x234)
+$(call poster,rooms,17.1,416x234)
+$(call poster,dancers,19.9,416x234)
 
 EFFECT_EXAMPLES := $(filter-out common night,$(basename $(notdir $(wildcard data/examples/effects/*))))
 $(foreach name,$(EFFECT_EXAMPLES),\

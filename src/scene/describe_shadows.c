@@ -10,7 +10,8 @@
 #define LEAST_STEP_PIXELS 4
 
 /* Each level of a corridor builds every volume again. So from this level on, a thing that spans
- * less than this share of the picture's height casts no shadow, unless the picture is anti-aliased. */
+ * less than this share of the picture's height casts no shadow, unless the picture is anti-aliased.
+ */
 enum { THRIFTY_LEVEL = 2 };
 #define LEAST_THRIFTY_SHARE (1 / 20.0)
 
@@ -237,7 +238,8 @@ static void add_instance(const chooser *c, int index, const fx_shape *shape)
     fx_box box = is_bent ? fx_instance_bounds_in(&own.instance, to_view) : shape->bounds;
     fx_corners8 corners = fx_corners_of(&box, &placement);
     double nearest = nearest_of(&corners);
-    if (!(diagonal_of(corners.at[0], corners.at[7]) + fabs(nearest) < 1e60) || is_negligible(c->d, &corners, nearest))
+    if (!(diagonal_of(corners.at[0], corners.at[7]) + fabs(nearest) < 1e60) ||
+        is_negligible(c->d, &corners, nearest))
         return;
     for (int p = 0; p < shape->adjacency.piece_count; p++) {
         const fx_shape_piece *piece = &shape->adjacency.pieces[p];
