@@ -265,7 +265,7 @@ static bool draw_passes(fx_pipeline *pipeline, const fx_frame *frame)
 {
     const fx_pass *const end = frame->passes + frame->pass_count;
     const fx_pass *camera = end[-1].view.sway ? end - 2 : end - 1;
-    tile_work own, other;
+    tile_work own;
     for (int t = 0; t < fx_thread_count(&pipeline->jobs); t++)
         fx_arena_reset(&pipeline->workers[t].binned);
     if (!bin_pass(pipeline, camera, &own))
@@ -277,11 +277,11 @@ static bool draw_passes(fx_pipeline *pipeline, const fx_frame *frame)
                 !pass->reader || is_seen(pipeline, &own.bins, pass->reader, camera->view.scissor);
         if (!is_read)
             continue;
-        if (pass != camera && !bin_pass(pipeline, pass, &other))
+        tile_work p = own;
+        if (pass != camera && !bin_pass(pipeline, pass, &p))
             return false;
-        tile_work *p = pass == camera ? &own : &other;
         if (!pass->view.probe || !pass->view.probe->skips_tiles)
-            fx_parallel_for(&pipeline->jobs, tile_count_of(p), run_tile_job, p);
+            fx_parallel_for(&pipeline->jobs, tile_count_of(&p), run_tile_job, &p);
     }
     return true;
 }

@@ -87,6 +87,7 @@ static void fog_is_as_true_over_slopes_edges_and_the_sky_through_a_long_lens(voi
         shot.look.fog = (fx_fog){.color = {0.9f, 0.9f, 0.9f},
                                  .density = (float)seeded_real(&seed, 0.002, 0.08),
                                  .falloff = (float)seeded_real(&seed, 0.3, 1)};
+        assert_same_bits_everywhere(scene, &shot, WIDTH, HEIGHT);
         picture p = draw(scene, shot);
         for (int k = 0; k < PIXELS; k += 7) {
             const ray r = ray_of_pixel(&shot.camera, k);
