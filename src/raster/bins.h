@@ -130,8 +130,8 @@ FX_INLINE fx_edge_function fx_edge_at(const int32_t x[3], const int32_t y[3], in
 {
     int from = corner == 2 ? 0 : corner + 1, to = corner == 0 ? 2 : corner - 1;
     int32_t dx = y[to] - y[from], dy = x[from] - x[to];
-    int64_t value =
-        (int64_t)dx * (pixel_x * 256 - x[from]) + (int64_t)dy * (pixel_y * 256 - y[from]);
+    int64_t value = (int64_t)(y[from] - pixel_y * 256) * (x[to] - pixel_x * 256) -
+                    (int64_t)(x[from] - pixel_x * 256) * (y[to] - pixel_y * 256);
     return (fx_edge_function){value, dx, dy};
 }
 

@@ -288,8 +288,10 @@ static void bin_caster(fx_binner *binner, const fx_built_caster *built, fx_rect 
             fx_caster_visit *visit = volumes ? FX_NEW_RAW(binner->arena, fx_caster_visit, 1) : NULL;
             if (!visit)
                 continue;
-            *visit =
-                (fx_caster_visit){.item.draw = caster->draw, .built = built, .volumes = volumes};
+            *visit = (fx_caster_visit){.item.draw = caster->draw,
+                                       .built = built,
+                                       .all_volumes = caster->volumes,
+                                       .volumes = volumes};
             fx_bin_in_rect(binner, &visit->item, tile);
         }
     }

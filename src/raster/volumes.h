@@ -21,7 +21,8 @@ typedef struct fx_built_caster {
 typedef struct fx_caster_visit {
     fx_item item;
     const fx_built_caster *built;
-    uint32_t volumes; /* a bit for each that may reach the tile */
+    const fx_volume *all_volumes; /* the caster's */
+    uint32_t volumes;             /* a bit for each that may reach the tile */
 } fx_caster_visit;
 
 /* A caster as it stands in this frame. */

@@ -91,6 +91,26 @@ FX_INLINE fx_block_range fx_open_blocks(const fx_tile *tile, const fx_triangle *
     return range;
 }
 
+/* A linear function over a vector of blocks: its greatest in each, and how far below its least is.
+ */
+typedef struct fx_block_plane {
+    v32 best, spread;
+    fx_ramp steps;
+} fx_block_plane;
+
+/* `at` is at the first block's first pixel. `within` gets the ramp from a block's greatest. */
+FX_INLINE fx_block_plane fx_plane_over_blocks(uint32_t at, int32_t dx, int32_t dy, fx_ramp *within)
+{
+    const fx_ramp ramp = fx_make_ramp((uint32_t)dx, (uint32_t)dy);
+    const v32 slopes[2] = {v32_splat((uint32_t)dx), v32_splat((uint32_t)dy)};
+    const v32 up = v32_max_s(slopes[0], v32_splat(0)) + v32_max_s(slopes[1], v32_splat(0));
+    const v32 both = v32_abs(slopes[0]) + v32_abs(slopes[1]), rise = v32_shl(up, 3) - up;
+    *within = (fx_ramp){ramp.first - rise, ramp.across, ramp.down};
+    return (fx_block_plane){v32_shl(ramp.first, 3) + rise + at,
+                            v32_shl(both, 3) - both,
+                            {.across = v32_shl(ramp.across, 3), .down = v32_shl(ramp.down, 3)}};
+}
+
 /* ---- Edges */
 
 typedef struct fx_edge_scan {
@@ -103,36 +123,33 @@ FX_INLINE void fx_begin_edge_scan(fx_edge_scan *scan, const fx_tile *tile, const
                                   fx_block_range range)
 {
     const int inset = tile->view->flaws >> FX_FLAW_NO_FILL_RULE & 1;
-    fx_ramp between_blocks[3];
-    v32 best[3], spread[3];
+    const int32_t left = tile->left * 256, top = (tile->top + range.first) * 256;
+    const int32_t x[3] = {t->x[0] - left, t->x[1] - left, t->x[2] - left};
+    const int32_t y[3] = {t->y[0] - top, t->y[1] - top, t->y[2] - top};
+    fx_block_plane planes[3];
     FX_UNROLL
     for (int k = 0; k < 3; k++) {
-        fx_edge_function edge = fx_edge_at(t->x, t->y, k, tile->left, tile->top + range.first);
+        fx_edge_function edge = fx_edge_at(x, y, k, 0, 0);
         edge.value -= inset;
-        fx_ramp ramp = fx_make_ramp((uint32_t)edge.dx, (uint32_t)edge.dy);
-        between_blocks[k] =
-            (fx_ramp){v32_shl(ramp.first, 3), v32_shl(ramp.across, 3), v32_shl(ramp.down, 3)};
-        uint32_t rise = 7 * (uint32_t)(fx_max(edge.dx, 0) + fx_max(edge.dy, 0));
         /* A tile changes the value by under 2^29, so holding it to 2^30 keeps every sign. */
-        best[k] = between_blocks[k].first + ((uint32_t)fx_limit64(fx_edge_test(edge), 30) + rise);
-        spread[k] = v32_splat(2 * rise - 7 * (uint32_t)(edge.dx + edge.dy));
-        ramp.first -= rise;
-        scan->ramps[k] = ramp;
+        planes[k] = fx_plane_over_blocks((uint32_t)fx_limit64(fx_edge_test(edge), 30), edge.dx,
+                                         edge.dy, &scan->ramps[k]);
     }
     uint64_t missed = 0, crossed = 0;
     for (int i = range.first; i < range.end; i += V32_LANES) {
         if (fx_range_has_lanes(range, i)) {
+            v32 misses = v32_splat(0), crosses = v32_splat(0);
             FX_UNROLL
-            for (int k = 0; k < 3; k++)
-                v32_store(scan->best_in_block[k] + i, best[k]);
-            missed |= (uint64_t)v32_sign_bits(best[0] | best[1] | best[2]) << i;
-            crossed |= (uint64_t)v32_sign_bits((best[0] - spread[0]) | (best[1] - spread[1]) |
-                                               (best[2] - spread[2]))
-                       << i;
+            for (int k = 0; k < 3; k++) {
+                v32_store(scan->best_in_block[k] + i, planes[k].best);
+                misses |= planes[k].best, crosses |= planes[k].best - planes[k].spread;
+            }
+            missed |= (uint64_t)v32_sign_bits(misses) << i;
+            crossed |= (uint64_t)v32_sign_bits(crosses) << i;
         }
         FX_UNROLL
         for (int k = 0; k < 3; k++)
-            best[k] += fx_ramp_step(&between_blocks[k], i);
+            planes[k].best += fx_ramp_step(&planes[k].steps, i);
     }
     scan->whole = range.blocks & ~crossed;
     scan->partial = range.blocks & crossed & ~missed;

@@ -127,15 +127,23 @@ static void add_dark(fx_shade *shade, const fx_counts *counts, uint64_t blocks)
 
 static void count_caster(fx_tile *tile, const fx_caster_visit *visit)
 {
+    uint64_t blocks[FX_CASTER_VOLUMES], reaching = 0;
+    for (uint64_t volumes = visit->volumes; volumes;) {
+        const int v = fx_take_lowest_bit(&volumes);
+        blocks[v] = begin_volume(tile, &visit->all_volumes[v]);
+        reaching |= (uint64_t)(blocks[v] != 0) << v;
+    }
+    if (!reaching)
+        return;
     const fx_built_caster *built = visit->built;
     const fx_caster *caster = built->caster;
     const fx_lamp_stencil *lamps = tile->stencil->lamps;
-    uint64_t blocks[FX_CASTER_VOLUMES];
     fx_counts *counts[FX_CASTER_VOLUMES];
     for (int v = 0; v < caster->volume_count; v++) {
-        blocks[v] = visit->volumes >> v & 1 ? begin_volume(tile, &caster->volumes[v]) : 0;
-        if (!blocks[v])
+        if (!(reaching >> v & 1)) {
+            blocks[v] = 0;
             continue;
+        }
         fx_shade *shade = lamps[caster->volumes[v].lamp].shade;
         counts[v] = caster->softens_terminator ? &shade->apart : &shade->counts;
         if (caster->softens_terminator)
@@ -162,6 +170,19 @@ static void finish_shade(fx_shade *shade)
     shade->has_table = false;
 }
 
+/* Most casters are dropped after a look at their regions, which takes less time than a cache miss.
+ */
+FX_INLINE void fetch_ahead(const fx_bin_entry *entry)
+{
+    if (!entry->next)
+        return;
+    const fx_caster_visit *next = (const fx_caster_visit *)entry->next->item;
+    fx_prefetch_bytes(next->all_volumes + fx_lowest_bit(next->volumes), sizeof(fx_volume) + 63);
+    __builtin_prefetch(next->built);
+    if (entry->next->next)
+        __builtin_prefetch(entry->next->next->item);
+}
+
 void fx_count_shadows(fx_tile *tile)
 {
     tile->stencil = NULL;
@@ -178,8 +199,11 @@ void fx_count_shadows(fx_tile *tile)
     tile->stencil = stencil;
     measure_depths(tile, stencil);
     for (int thread = 0; stencil->receivers && thread < tile->bins->thread_count; thread++)
-        for (const fx_bin_entry *entry = fx_first_caster(tile, thread); entry; entry = entry->next)
+        for (const fx_bin_entry *entry = fx_first_caster(tile, thread); entry;
+             entry = entry->next) {
+            fetch_ahead(entry);
             count_caster(tile, (const fx_caster_visit *)entry->item);
+        }
     for (int l = 0; l < tile->view->lamp_count; l++)
         if (lamps[l].shade)
             finish_shade(lamps[l].shade);

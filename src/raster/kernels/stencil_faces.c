@@ -5,7 +5,8 @@
 enum { DEPTH = 3, PLANES = 4, CANDIDATES = 256 };
 
 typedef struct face_scan {
-    fx_ramp ramps[PLANES];
+    fx_ramp ramps[PLANES]; /* from the pixel of a block where the plane is greatest */
+    uint32_t best_in_block[PLANES][FX_BLOCKS];
     uint32_t at[PLANES], dx[PLANES], dy[PLANES]; /* at the tile's corner */
     int depth_shift;                             /* brings the stencil's depths to the plane's */
     uint64_t touched, inside, in_front;          /* blocks; the last two are wholly so */
@@ -72,41 +73,37 @@ FX_INLINE void place_planes(face_scan *s, const fx_tile *tile, const fx_face *fa
     s->depth_shift = fx_clamp(exponent + down, 0, 31);
 }
 
-FX_INLINE uint32_t rise_to_block(const face_scan *s, int plane, uint32_t block)
-{
-    return s->dx[plane] * (block & 7) * 8 + s->dy[plane] * (block & 56);
-}
-
 FX_INLINE bool begin_face(face_scan *s, const fx_tile *tile, const fx_face *face, uint64_t blocks)
 {
     const fx_stencil *stencil = tile->stencil;
+    const fx_block_range range = fx_range_of(blocks);
     place_planes(s, tile, face);
-    v32 best[PLANES], spread[PLANES];
+    fx_block_plane planes[PLANES];
     FX_UNROLL
-    for (int k = 0; k < PLANES; k++) {
-        int32_t dx = (int32_t)s->dx[k], dy = (int32_t)s->dy[k];
-        s->ramps[k] = fx_make_ramp(s->dx[k], s->dy[k]);
-        best[k] = v32_shl(s->ramps[k].first, 3) +
-                  (s->at[k] + 7 * (uint32_t)(fx_max(dx, 0) + fx_max(dy, 0)));
-        spread[k] = v32_splat(7 * (uint32_t)(fx_abs64(dx) + fx_abs64(dy)));
-    }
+    for (int k = 0; k < PLANES; k++)
+        planes[k] = fx_plane_over_blocks(s->at[k] + s->dy[k] * (uint32_t)range.first,
+                                         (int32_t)s->dx[k], (int32_t)s->dy[k], &s->ramps[k]);
     uint64_t missed = 0, crossed = 0, pierced = 0;
-    for (uint64_t left = blocks; left;) {
-        int i = fx_take_block_lanes(&left);
-        v32 depth = best[DEPTH] + rise_to_block(s, DEPTH, (uint32_t)i);
-        v32 misses = depth - v32_shr_u(v32_load(stencil->farthest + i), s->depth_shift);
-        v32 pierces =
-            depth - spread[DEPTH] - v32_shr_u(v32_load(stencil->nearest + i), s->depth_shift);
-        v32 crosses = v32_splat(0);
-        FX_UNROLL
-        for (int k = 0; k < 3; k++) {
-            v32 value = best[k] + rise_to_block(s, k, (uint32_t)i);
-            misses |= value;
-            crosses |= value - spread[k];
+    for (int i = range.first; i < range.end; i += V32_LANES) {
+        if (fx_range_has_lanes(range, i)) {
+            const v32 depth = planes[DEPTH].best;
+            v32 misses = depth - v32_shr_u(v32_load(stencil->farthest + i), s->depth_shift);
+            v32 pierces = depth - planes[DEPTH].spread -
+                          v32_shr_u(v32_load(stencil->nearest + i), s->depth_shift);
+            v32 crosses = v32_splat(0);
+            FX_UNROLL
+            for (int k = 0; k < PLANES; k++) {
+                v32_store(s->best_in_block[k] + i, planes[k].best);
+                misses |= k < DEPTH ? planes[k].best : v32_splat(0);
+                crosses |= k < DEPTH ? planes[k].best - planes[k].spread : v32_splat(0);
+            }
+            missed |= (uint64_t)v32_sign_bits(misses) << i;
+            crossed |= (uint64_t)v32_sign_bits(crosses) << i;
+            pierced |= (uint64_t)v32_sign_bits(pierces) << i;
         }
-        missed |= (uint64_t)v32_sign_bits(misses) << i;
-        crossed |= (uint64_t)v32_sign_bits(crosses) << i;
-        pierced |= (uint64_t)v32_sign_bits(pierces) << i;
+        FX_UNROLL
+        for (int k = 0; k < PLANES; k++)
+            planes[k].best += fx_ramp_step(&planes[k].steps, i);
     }
     s->touched = blocks & ~missed;
     s->inside = s->touched & ~crossed;
@@ -123,7 +120,7 @@ FX_INLINE uint64_t scan_block(const face_scan *s, const fx_stencil *stencil, uin
     v32 values[PLANES];
     FX_UNROLL
     for (int k = first; k < end; k++)
-        values[k] = s->ramps[k].first + (s->at[k] + rise_to_block(s, k, block));
+        values[k] = s->ramps[k].first + s->best_in_block[k][block];
     uint64_t failed = 0;
     FX_UNROLL
     FX_EACH_V32(i, 64) {
