@@ -52,8 +52,10 @@ FX_INLINE v32 v32_mask_from_bits(uint32_t bits)
 
 FX_INLINE void v16_store_pairs(uint32_t *p, v16 low, v16 high)
 {
-    x86_store_row(p, 2, 0, _mm256_unpacklo_epi16((x86)low, (x86)high));
-    x86_store_row(p, 2, 1, _mm256_unpackhi_epi16((x86)low, (x86)high));
+    x86 first = _mm256_unpacklo_epi16((x86)low, (x86)high);
+    x86 second = _mm256_unpackhi_epi16((x86)low, (x86)high);
+    v32_store(p, (v32)_mm256_inserti128_si256(first, x86_low(second), 1));
+    v32_store(p + 8, (v32)_mm256_permute2x128_si256(first, second, 0x31));
 }
 
 FX_INLINE int v32_store_picked(void *p, v32 v, uint32_t bits)

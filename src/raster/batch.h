@@ -18,7 +18,7 @@ typedef uint32_t fx_wide_row[FX_BATCH_ROW];
 
 /* Where each pixel samples one mip level. */
 typedef struct fx_taps {
-    fx_wide_row texel; /* the top left of the four: x and y as a pair, then its byte offset */
+    fx_wide_row texel; /* the top left of the four, as a byte offset */
     fx_row fraction_q16[2];
 } fx_taps;
 

@@ -6,12 +6,13 @@ typedef struct corner {
 } corner;
 
 /* The corner with the greatest |a x + b y| + |c y|, where x and y are measured from the first. */
-FX_INLINE corner farthest_corner(fx_triangle_list list, int32_t a, int32_t b, int32_t c)
+FX_INLINE corner farthest_corner(fx_triangle_list list, int step, int32_t a, int32_t b, int32_t c)
 {
     const int32_t left = (*list.first)->x[0], top = (*list.first)->y[0];
     corner best = {*list.first, 0};
     int64_t greatest = 0;
-    for (const fx_triangle **t = list.first; t < list.end; t++) {
+    for (ptrdiff_t i = 0; i < list.end - list.first; i += step) {
+        const fx_triangle **t = list.first + i;
         FX_UNROLL
         for (int k = 0; k < 3; k++) {
             int64_t x = (*t)->x[k] - left, y = (*t)->y[k] - top;
@@ -24,12 +25,12 @@ FX_INLINE corner farthest_corner(fx_triangle_list list, int32_t a, int32_t b, in
 }
 
 /* No corner of the pane then has a weight beyond a few units, so snapping is not magnified. */
-static void choose_corners(fx_triangle *stand_in, fx_triangle_list list)
+static void choose_corners(fx_triangle *stand_in, fx_triangle_list list, int step)
 {
-    corner picks[2] = {farthest_corner(list, 1, 0, 1)};
+    corner picks[2] = {farthest_corner(list, step, 1, 0, 1)};
     const int32_t dx = picks[0].triangle->x[picks[0].index] - stand_in->x[0];
     const int32_t dy = picks[0].triangle->y[picks[0].index] - stand_in->y[0];
-    picks[1] = farthest_corner(list, dy, -dx, 0);
+    picks[1] = farthest_corner(list, step, dy, -dx, 0);
     const int64_t area = (int64_t)(picks[1].triangle->x[picks[1].index] - stand_in->x[0]) * dy -
                          (int64_t)(picks[1].triangle->y[picks[1].index] - stand_in->y[0]) * dx;
     stand_in->corners &= FX_CORNER_MASK | FX_SEEN_FROM_BEHIND;
@@ -49,17 +50,20 @@ static const fx_triangle *make_stand_in(fx_tile *tile, fx_triangle_list list)
     if (!stand_in)
         return NULL;
     fx_triangle all = **list.first;
-    for (const fx_triangle **t = list.first + 1; t < list.end; t++) {
+    int sizes = 0;
+    for (const fx_triangle **t = list.first; t < list.end; t++) {
         all.nearest = fx_max(all.nearest, (*t)->nearest);
         all.farthest = fx_min(all.farthest, (*t)->farthest);
         FX_UNROLL
         for (int k = 0; k < 2; k++) {
+            sizes |= (*t)->last[k] - (*t)->first[k];
             all.first[k] = (int16_t)fx_min(all.first[k], (*t)->first[k]);
             all.last[k] = (int16_t)fx_max(all.last[k], (*t)->last[k]);
         }
     }
     *stand_in = all;
-    choose_corners(stand_in, list);
+    /* Among many small triangles, every fifth has corners that are nearly as far apart. */
+    choose_corners(stand_in, list, list.end - list.first >= 40 && sizes < 32 ? 5 : 1);
     return stand_in;
 }
 

@@ -35,7 +35,6 @@ static void spare_background(fx_tile *tile)
 FX_INLINE void store_block(const fx_tile *tile, size_t block, fx_tone_mode mode,
                            uint32_t *first_row, ptrdiff_t pitch)
 {
-    enum { PIECE = V16_LANES < 4 ? V16_LANES : 4 }; /* as the pixels lie in registers */
     _Pragma("GCC unroll 4") FX_EACH_V16(i, 64)
     {
         v16 color[3];
@@ -47,9 +46,13 @@ FX_INLINE void store_block(const fx_tile *tile, size_t block, fx_tone_mode mode,
         uint32_t pixels[V16_LANES];
         v16_store_pixels(pixels, color, v16_load(tile->film->block_dither + i % 32));
         FX_UNROLL
-        for (int x = 0; x < V16_LANES; x += PIECE)
-            memcpy(first_row + (i + x) / 8 * pitch + (i + x) % 8, pixels + x,
-                   PIECE * sizeof *pixels);
+        for (int x = 0; x < V16_LANES; x += V32_LANES < 8 ? V32_LANES : 8) {
+            uint32_t *to = first_row + (i + x) / 8 * pitch + (i + x) % 8;
+            if (V32_LANES <= 8)
+                v32_store(to, v32_load(pixels + x));
+            else
+                memcpy(to, pixels + x, 8 * sizeof *to);
+        }
     }
 }
 

@@ -34,7 +34,8 @@ FX_INLINE bool make_ramp(texel_ramp *ramp, const fx_region *r, const fx_texture 
 
 /* Uncovered lanes of a spread patch may lie anywhere, but must stay in the level. */
 FX_INLINE void step_through_texels(const fx_batch *batch, fx_taps *taps, const fx_region *r,
-                                   const texel_ramp ramps[2], bool wraps, bool has_fractions)
+                                   const texel_ramp ramps[2], fx_texel_steps steps, bool wraps,
+                                   bool has_fractions)
 {
     FX_EACH_REGION_V16(i, r) {
         v16 texel[2];
@@ -47,7 +48,7 @@ FX_INLINE void step_through_texels(const fx_batch *batch, fx_taps *taps, const f
             if (has_fractions)
                 v16_store(taps->fraction_q16[k] + i, v16_mul(place, ramp->per_texel));
         }
-        v16_store_pairs(taps->texel + i, texel[0], texel[1]);
+        v16_store_offsets(taps->texel + i, steps, texel[0], texel[1]);
     }
 }
 
@@ -60,11 +61,11 @@ FX_INLINE bool fill_level(fx_batch *batch, fx_taps *taps, const fx_region *r,
         !make_ramp(&ramps[1], r, texture, 1, level->height, level->y, uv_q32[1], is_nearest))
         return false;
     if (!texture->wraps_by_mask)
-        step_through_texels(batch, taps, r, ramps, false, true);
+        step_through_texels(batch, taps, r, ramps, fx_steps_of(texture), false, true);
     else if (is_nearest)
-        step_through_texels(batch, taps, r, ramps, true, false);
+        step_through_texels(batch, taps, r, ramps, fx_steps_of(texture), true, false);
     else
-        step_through_texels(batch, taps, r, ramps, true, true);
+        step_through_texels(batch, taps, r, ramps, fx_steps_of(texture), true, true);
     return true;
 }
 

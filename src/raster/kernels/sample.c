@@ -101,6 +101,7 @@ static void place_level(fx_taps *taps, const fx_texture *texture, const fx_level
     for (int l = 0; l < more; l++)
         each[l] = lanes_of(&levels[low + 1 + l]);
     const bool repeats = texture->edge[0] == FX_EDGE_REPEAT;
+    const fx_texel_steps steps = fx_steps_of(texture);
     FX_EACH_V16(i, count) {
         level_lanes own = first;
         for (int l = 0; l < more; l++) {
@@ -120,7 +121,7 @@ static void place_level(fx_taps *taps, const fx_texture *texture, const fx_level
             texel[k] = own.corner[k] + v16_mulhi_u(across, own.size[k]);
             v16_store(taps->fraction_q16[k] + i, v16_mul(across, own.size[k]));
         }
-        v16_store_pairs(taps->texel + i, texel[0], texel[1]);
+        v16_store_offsets(taps->texel + i, steps, texel[0], texel[1]);
     }
 }
 

@@ -27,6 +27,7 @@ FX_INLINE void place_level(fx_taps *taps, const fx_layer *layer, const fx_level 
                            fx_bit_length(2 * texture->levels[0].height - 1)}};
     const v32 if_minified = v32_splat(layer->nearest_minified ? ~0u : 0);
     const v32 if_magnified = v32_splat(layer->nearest_magnified ? ~0u : 0);
+    const fx_texel_steps steps = fx_steps_of(texture);
     const uint32_t *const rows[2] = {uv[0], uv[1]};
     FX_EACH_V32(i, count) {
         v32 level[4], texel[2];
@@ -50,7 +51,8 @@ FX_INLINE void place_level(fx_taps *taps, const fx_layer *layer, const fx_level 
                           v32_shr_s(v32_shl(place, axes[k].size_bits), 16));
             texel[k] = level[k] + v32_shr_u(place, bits);
         }
-        v32_store(taps->texel + first + i, texel[0] | v32_shl(texel[1], 16));
+        v32_store(taps->texel + first + i,
+                  v32_texel_offset(steps, texel[0] | v32_shl(texel[1], 16)));
     }
 }
 

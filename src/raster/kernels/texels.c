@@ -1,22 +1,14 @@
 /* Fetches and filters texels. */
 #include "raster/kernels/tile_pass.h"
 
-/* Also starts the texels on their way from memory. */
-static void find_offsets(fx_taps *taps, const fx_texture *texture, int count)
+/* Gives the spare lanes a texel to read, and starts the texels on their way from memory. */
+static void ask_for_texels(fx_taps *taps, const fx_texture *texture, int count)
 {
     v32_pad(taps->texel, count);
-    const v32 steps = v32_splat(1 | (uint32_t)texture->pitch << 16);
-    const int shift = texture->texel_shift, padded = (count + V16_LANES - 1) & -V16_LANES;
-    FX_EACH_V16(first, padded) {
-        FX_UNROLL
-        FX_EACH_V32(i, V16_LANES) {
-            uint32_t *texel = taps->texel + first + i;
-            v32_store(texel, v32_shl(v32_dot_pairs(v32_load(texel), steps), shift));
-        }
-    }
     if (!texture->outgrows_cache)
         return;
-    const int8_t *top = texture->texels, *bottom = top + ((size_t)texture->pitch << shift);
+    const int8_t *top = texture->texels,
+                 *bottom = top + ((size_t)texture->pitch << texture->texel_shift);
     for (int i = 0; i + 8 <= count; i += 8) {
         __builtin_prefetch(top + taps->texel[i]);
         __builtin_prefetch(bottom + taps->texel[i + 7]);
@@ -97,7 +89,7 @@ void fx_find_texels(fx_batch *batch)
     for (int l = 0; l < batch->layer_count; l++) {
         const fx_layer *layer = &batch->draw->finish->layers[l];
         for (int level = 0; level <= layer->blends_levels; level++)
-            find_offsets(&batch->taps[l].level[level], layer->texture, batch->count);
+            ask_for_texels(&batch->taps[l].level[level], layer->texture, batch->count);
     }
 }
 
@@ -123,7 +115,7 @@ static void fetch_channels(fx_batch *batch, const fx_layer *layer, const fx_laye
 void fx_fetch_layer(fx_batch *batch, const fx_layer *layer, fx_layer_taps *taps)
 {
     for (int level = 0; level <= layer->blends_levels; level++)
-        find_offsets(&taps->level[level], layer->texture, batch->count);
+        ask_for_texels(&taps->level[level], layer->texture, batch->count);
     fetch_channels(batch, layer, taps);
 }
 

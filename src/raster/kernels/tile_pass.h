@@ -114,6 +114,31 @@ FX_INLINE int fx_background_color(const fx_frame *frame, int channel)
     return (int)(frame->background >> (16 - 8 * channel) & 255) * 16;
 }
 
+/* Takes a texel's x and y, as a pair, to its byte offset. */
+typedef struct fx_texel_steps {
+    v32 pair;
+    int shift;
+} fx_texel_steps;
+
+FX_INLINE fx_texel_steps fx_steps_of(const fx_texture *texture)
+{
+    return (fx_texel_steps){v32_splat(1 | (uint32_t)texture->pitch << 16), texture->texel_shift};
+}
+
+FX_INLINE v32 v32_texel_offset(fx_texel_steps steps, v32 pair)
+{
+    return v32_shl(v32_dot_pairs(pair, steps.pair), steps.shift);
+}
+
+FX_INLINE void v16_store_offsets(uint32_t *offsets, fx_texel_steps steps, v16 x, v16 y)
+{
+    uint32_t pairs[V16_LANES];
+    v16_store_pairs(pairs, x, y);
+    FX_UNROLL
+    FX_EACH_V32(i, V16_LANES)
+        v32_store(offsets + i, v32_texel_offset(steps, v32_load(pairs + i)));
+}
+
 /* The mask of the lanes of a block that start at `place`. */
 FX_INLINE v16 v16_mask_at(uint64_t mask, int place)
 {
