@@ -73,9 +73,10 @@ FX_INLINE void fx_narrow_to_face(const fx_viewpoint *view, int axis, int32_t a, 
         low = beyond <= (int64_t)low * c_w ? -FX_SNAPPED_W : low;
         high = beyond >= (int64_t)high * c_w ? FX_SNAPPED_W : high;
     }
-    int down = FX_SNAPPED_BITS - view->guard_bits;
-    *first = fx_max(*first, ((low >> down) + view->centre[axis] + 255) >> 8);
-    *end = fx_min(*end, ((high >> down) + view->centre[axis] + 255) >> 8);
+    /* Edges to a corner that is not snapped are rounded, and may pass a hair outside the others. */
+    const int down = FX_SNAPPED_BITS - view->guard_bits, hair = c_w == FX_SNAPPED_W ? 0 : 16;
+    *first = fx_max(*first, ((low >> down) + view->centre[axis] + 255 - hair) >> 8);
+    *end = fx_min(*end, ((high >> down) + view->centre[axis] + 255 + hair) >> 8);
 }
 
 /* The pixels of `within` that a face may cover. */

@@ -145,7 +145,8 @@ static void no_picture_depends_on_threads_or_instruction_set(void **state)
         s->renderer = scalar;
         const uint64_t want = draw(s);
         s->renderer = best;
-        assert_true(draw(s) == want);
+        if (draw(s) != want)
+            fail_msg("view or flaw %d differs", i);
     }
     fx_renderer_destroy(scalar);
     rise(s);

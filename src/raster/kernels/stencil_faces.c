@@ -168,14 +168,17 @@ void fx_count_sides(const fx_tile *tile, const fx_faces *sides, uint64_t blocks,
         for (int i = 0; i < count; i++) {
             const fx_face *face = &sides->faces[found[i]];
             const uint32_t weight = counts_layers ? 1 : (uint32_t)face->weight;
+            const uint64_t own = blocks & blocks_of_face(tile, sides, found[i]);
             face_scan s;
+            if (!own)
+                continue;
             if (FX_HAS_FEW_LANES) {
                 place_planes(&s, tile, face);
-                fx_count_by_rows(stencil, &(fx_face_planes){s.at, s.dx, s.dy, s.depth_shift},
-                                 blocks & blocks_of_face(tile, sides, found[i]), weight, counts);
+                fx_count_by_rows(stencil, &(fx_face_planes){s.at, s.dx, s.dy, s.depth_shift}, own,
+                                 weight, counts);
                 continue;
             }
-            if (!begin_face(&s, tile, face, blocks))
+            if (!begin_face(&s, tile, face, own))
                 continue;
             for (uint64_t whole = s.inside & s.in_front; whole;)
                 counts->blocks[fx_take_lowest_bit(&whole)] += weight;
