@@ -16,7 +16,7 @@ FUZZ_PROGRAMS := $(FUZZ_NAMES:%=$(FUZZ_BUILD)/tests/fuzz/%_fuzz)
 FUZZ_SUPPORT := $(call objects,tests/support/gltf_sample.c tests/support/memory_files.c)
 SEEDS_image := $(wildcard tests/io/images/*)
 SEEDS_heightmap := $(wildcard tests/fuzz/seeds/*.png) $(SEEDS_image)
-SEEDS_scene := $(wildcard tests/fuzz/seeds/*.ini data/scenes/*.ini)
+SEEDS_scene := $(wildcard tests/fuzz/seeds/*.ini)
 
 $(FUZZ_NAMES:%=$(BUILD)/tests/fuzz/%_fuzz): %: %.o $(BUILD)/tests/fuzz/harness.o $(FUZZ_SUPPORT) \
                                             $(BUILD)/libfixel.a

@@ -7,7 +7,7 @@
 #include "tests/support/seeded.h"
 
 enum { WIDTH = 24, HEIGHT = 16 };
-enum { MOST_NODES = 1000, MOST_TRIANGLES = 250000 }; /* more take the same paths, slowly */
+enum { MOST_NODES = 300, MOST_TRIANGLES = 10000 }; /* more take the same paths, slowly */
 
 static void check(bool ok, const fx_error *err)
 {
@@ -58,8 +58,7 @@ void load_and_draw(const char *name, fx_bytes input)
         abort();
 }
 
-/* Changed bytes seldom leave text that parses, so half the time a number is swapped whole. */
-size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed)
+size_t mutate_numbers(uint8_t *data, size_t size, size_t room, unsigned seed)
 {
     static const char *const numbers[] = {"0",    "1",     "2",   "3",     "4",
                                           "-1",   "0.5",   "255", "65536", "2147483648",

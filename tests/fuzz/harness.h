@@ -12,4 +12,7 @@ size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
  * frames of it. Aborts if a failure leaves no message or a file is not released. */
 void load_and_draw(const char *name, fx_bytes input);
 
+/* Changed bytes seldom leave text that parses, so half the time this swaps a number whole. */
+size_t mutate_numbers(uint8_t *data, size_t size, size_t room, unsigned seed);
+
 #endif
