@@ -25,6 +25,12 @@ $(FUZZ_NAMES:%=$(BUILD)/tests/fuzz/%_fuzz): %: %.o $(BUILD)/tests/fuzz/harness.o
 $(BUILD)/tests/fuzz/write_seeds: %: %.o $(FUZZ_SUPPORT) $(BUILD)/libfixel.a
 	$(call say,LINK) $(LINK) $(LIBS)
 
+# Tracing comparisons helps to guess a format's words, and would double the time spent on drawing.
+ifeq ($(BUILD),$(FUZZ_BUILD))
+$(foreach layer,raster scene effects,$(BUILD)/src/$(layer)/%.o): \
+    private PORT_FLAGS := -fno-sanitize-coverage=trace-cmp
+endif
+
 fuzz-programs:
 	@$(MAKE) CC=clang BUILD=$(FUZZ_BUILD) SANITIZE=fuzzer-no-link,address,undefined ASSIMP=no \
 	    SIMD=avx2 CPPFLAGS=-DFX_FUZZING $(FUZZ_PROGRAMS) $(FUZZ_BUILD)/tests/fuzz/write_seeds
@@ -36,6 +42,7 @@ $(FUZZ_NAMES:%=fuzz-%): fuzz-%: fuzz-programs
 	@$(if $(SEEDS_$*),cp $(SEEDS_$*) $(FUZZ_BUILD)/$*/corpus, \
 	    cd $(FUZZ_BUILD)/$*/corpus && ../../tests/fuzz/write_seeds)
 	cd $(FUZZ_BUILD)/$* && ../tests/fuzz/$*_fuzz -max_total_time=$(FUZZ_SECONDS) -max_len=8192 \
+	    -entropic_scale_per_exec_time=1 \
 	    -timeout=60 -rss_limit_mb=3000 -verbosity=0 -print_funcs=0 -print_final_stats=1 corpus
 
 .PHONY: bench-load fuzz fuzz-programs $(FUZZ_NAMES:%=fuzz-%)

@@ -178,7 +178,8 @@ static void break_finish(const fx_watched *w, fx_draw *draw)
 
 static void forget_the_eye(const fx_shadows *shadows)
 {
-    for (const fx_caster *c = shadows->casters; c < shadows->casters + shadows->caster_count; c++)
+    for (const fx_caster *c = shadows->casters; c && c < shadows->casters + shadows->caster_count;
+         c++)
         for (int v = 0; v < c->volume_count; v++)
             ((fx_volume *)c->volumes)[v].may_hold_eye = false;
 }

@@ -174,9 +174,11 @@ fx_candidate *fx_candidate_for(const fx_trail *trail, const fx_item *item, uint3
         else
             high = middle;
     }
-    fx_candidate *first = NULL, *end = trail->candidates + trail->candidate_count;
-    for (fx_candidate *c = trail->candidates + low;
-         c < end && !compare_items(&c->triangle.item, item); c++) {
+    fx_candidate *first = NULL;
+    for (int i = low;
+         i < trail->candidate_count && !compare_items(&trail->candidates[i].triangle.item, item);
+         i++) {
+        fx_candidate *c = &trail->candidates[i];
         if (c->triangle.corners == corners && !c->is_tested)
             return c;
         if (c->triangle.corners == corners && !first)
@@ -188,7 +190,8 @@ fx_candidate *fx_candidate_for(const fx_trail *trail, const fx_item *item, uint3
 fx_candidate *fx_nearest_water(const fx_trail *trail)
 {
     fx_candidate *nearest = NULL;
-    for (fx_candidate *c = trail->candidates; c < trail->candidates + trail->candidate_count; c++)
+    for (fx_candidate *c = trail->candidates; c && c < trail->candidates + trail->candidate_count;
+         c++)
         if (c->triangle.item.draw->water && c->fate == FX_FATE_BEHIND &&
             (!nearest || c->depth > nearest->depth))
             nearest = c;
@@ -219,7 +222,7 @@ static void read_specks(fx_trail *trail, const fx_speck_run *run, uint32_t neare
 fx_candidate *fx_candidate_under(const fx_trail *trail, const fx_triangle *t)
 {
     for (fx_candidate *c = trail->candidates;
-         t->pane && c < trail->candidates + trail->candidate_count; c++)
+         t->pane && c && c < trail->candidates + trail->candidate_count; c++)
         if (fx_share_pane(&c->triangle, t) && !c->is_tested)
             return c;
     return fx_candidate_for(trail, &t->item, t->corners);
@@ -227,7 +230,7 @@ fx_candidate *fx_candidate_under(const fx_trail *trail, const fx_triangle *t)
 
 static void find_winning_patch(fx_trail *trail, const fx_tile *tile, int slot)
 {
-    for (const fx_patch *p = tile->patches; p < tile->patches + tile->patch_count; p++) {
+    for (const fx_patch *p = tile->patches; p && p < tile->patches + tile->patch_count; p++) {
         if (p->block != (uint32_t)slot / 64 || !(p->mask >> slot % 64 & 1))
             continue;
         trail->winner = fx_candidate_under(trail, p->triangle);

@@ -234,7 +234,7 @@ static void show_shaded(fx_tile *tile, uint16_t (*shaded)[FX_SLOTS + FX_MAX_LANE
             if (tile->depth[tile->speck_codes[k] % FX_SLOTS] == tile->speck_depths[k])
                 copy_color(tile, shaded, tile->speck_codes[k] % FX_SLOTS);
     }
-    for (const fx_patch *p = tile->patches; p < tile->patches + tile->patch_count; p++)
+    for (const fx_patch *p = tile->patches; p && p < tile->patches + tile->patch_count; p++)
         for (uint64_t mask = p->triangle->item.draw <= last ? p->mask : 0; mask;)
             copy_color(tile, shaded, p->block * 64 + (uint32_t)fx_take_lowest_bit(&mask));
 }

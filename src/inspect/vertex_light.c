@@ -111,7 +111,7 @@ static void sum_light(const fx_watched *w, const fx_cluster_vertices *vertices, 
         mirror[k] -= twice_q14 * normal[k] >> 14;
         light_q16[k] = w->ambient_q16[k];
     }
-    for (const fx_lamp *lamp = view->lamps; lamp < view->lamps + w->lamp_count; lamp++) {
+    for (const fx_lamp *lamp = view->lamps; lamp && lamp < view->lamps + w->lamp_count; lamp++) {
         int32_t toward[3];
         int64_t strength = irradiance_q16(lamp, place, toward);
         int32_t share_q14 = dot_q14(normal, toward);

@@ -49,8 +49,8 @@ static const fx_placed_light *sum_light(const viewing *v, double light[3])
     double most = 0;
     for (int c = 0; c < 3; c++)
         light[c] = v->d->look->ambient[c];
-    for (const fx_placed_light *l = snapshot->lights; l < snapshot->lights + snapshot->light_count;
-         l++) {
+    for (const fx_placed_light *l = snapshot->lights;
+         l && l < snapshot->lights + snapshot->light_count; l++) {
         double share = share_on_water(v->water, l);
         for (int c = 0; c < 3; c++)
             light[c] += share * l->light.color[c];

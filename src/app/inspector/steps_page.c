@@ -41,7 +41,7 @@ static double share_at(const fx_steps *steps, int step)
 static int step_at(const fx_steps *steps, double share)
 {
     double left = fmax(share, 0) * weight_before(steps, steps->run_count);
-    for (const fx_step_run *run = steps->runs; run < steps->runs + steps->run_count; run++) {
+    for (const fx_step_run *run = steps->runs; run && run < steps->runs + steps->run_count; run++) {
         if (left < weight_of(run))
             return run->first + (int)(left / weight_of(run) * run->count);
         left -= weight_of(run);

@@ -68,7 +68,7 @@ static bool animate_rims(const fx_script *script, double time, fx_arena *arena,
                          fx_snapshot *snapshot)
 {
     const fx_portal_set *set = script->portals;
-    for (const fx_portal_source *s = set->sources; s < set->sources + set->source_count; s++)
+    for (const fx_portal_source *s = set->sources; s && s < set->sources + set->source_count; s++)
         for (int i = 0; s->rim_node != FX_NONE && i < snapshot->instance_count; i++)
             if (snapshot->instances[i].node == s->rim_node &&
                 !fx_animate_rim(s->keys, fx_script_instant(script, s->node, time), arena,

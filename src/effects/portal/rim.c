@@ -69,7 +69,7 @@ static double find_outline(band *b)
 static void find_mitre(const band *b, const edge *e, bool is_at_end, double out[2])
 {
     const edge *other = e;
-    for (const edge *o = b->edges; o < b->edges + b->edge_count; o++)
+    for (const edge *o = b->edges; o && o < b->edges + b->edge_count; o++)
         if (is_at_end ? same(o->from, e->to) : same(o->to, e->from))
             other = o;
     double scale = 1 / fx_max_real(1 + fx_dot(e->inward, other->inward), 0.5);
@@ -137,7 +137,7 @@ bool fx_make_rim(const fx_aperture *aperture, double width, fx_arena *arena, fx_
     out->targets = FX_NEW(arena, fx_morph_target, FX_RIM_TARGETS);
     for (int t = 0; out->targets && t < FX_RIM_TARGETS; t++)
         out->targets[t].positions = fx_arena_alloc(arena, count, sizeof *out->positions);
-    for (const edge *e = b.edges; !arena->failed && e < b.edges + b.edge_count; e++)
+    for (const edge *e = b.edges; !arena->failed && e && e < b.edges + b.edge_count; e++)
         add_strip(&b, e, fx_round_within(e->length / piece, 1, MOST_PIECES));
     return !arena->failed;
 }

@@ -38,7 +38,7 @@ static const fx_portal *first_door(const journey *j, const double from[3], const
                                    double *share)
 {
     const fx_portal *first = NULL;
-    for (const fx_portal *door = j->doors; door < j->doors + j->door_count; door++) {
+    for (const fx_portal *door = j->doors; door && door < j->doors + j->door_count; door++) {
         double before = local_z(door, from), after = local_z(door, to), point[3];
         if (!fx_is_in_front(door, before) || fx_is_in_front(door, after))
             continue;
@@ -123,7 +123,8 @@ bool fx_portals_follow_path(const fx_script *script, double time, const fx_pose 
         return false;
     if (chosen->eye_node != FX_NONE) {
         int carrier = fx_role_of(script->portals, chosen->eye_node).carrier;
-        for (const fx_portal *door = j.doors; carrier && door < j.doors + j.door_count; door++)
+        for (const fx_portal *door = j.doors; carrier && door && door < j.doors + j.door_count;
+             door++)
             if (door->node == script->portals->sources[carrier - 1].node &&
                 !fx_is_in_front(door, local_z(door, camera->eye)))
                 cross(&j, door);

@@ -143,7 +143,8 @@ bool fx_waters_prepare(fx_waters *waters, fx_model *model, fx_error *err)
     }
     for (int i = 0; i < waters->body_count; i++)
         p.is_afloat[waters->bodies[i].node] = true;
-    for (fx_water_body *body = waters->bodies; body < waters->bodies + waters->body_count; body++)
+    for (fx_water_body *body = waters->bodies; body && body < waters->bodies + waters->body_count;
+         body++)
         if (!prepare_body(&p, waters, body))
             return fx_fail_in(err, "water '%s'", model->nodes[body->node].name);
     return true;

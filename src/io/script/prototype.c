@@ -131,7 +131,7 @@ static bool cut_skins(fx_script_reader *reader, const fx_section *section, fx_pr
     int *new_skin = FX_NEW(&reader->scratch, int, whole->skin_count); /* plus 1 */
     if (!p->skins || !new_skin)
         return fx_fail_memory(reader->err);
-    for (fx_node *node = p->nodes; node < p->nodes + p->node_count; node++) {
+    for (fx_node *node = p->nodes; node && node < p->nodes + p->node_count; node++) {
         if (node->skin != FX_NONE && !new_skin[node->skin]) {
             fx_skin *skin = &p->skins[p->skin_count];
             *skin = whole->skins[node->skin];
