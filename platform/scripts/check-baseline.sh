@@ -32,7 +32,7 @@ armv7) reassemble '.syntax unified' "$thumb" -march=armv7-a -mfpu=vfpv3-d16 -mth
     -mimplicit-it=always ;;
 armv8) reassemble '' '^\.' -march=armv8-a ;;
 rv64gc) reassemble '' '^$' -march=rv64gc ;;
-powerpc) reassemble '' '^$' -mppc -mregnames ;;
+powerpc) code=$(instructions -M ppc "$@") && ! grep '^\.long' <<<"$code" ;; # what it cannot decode
 *) false ;;
 esac || {
     echo "$0: code for every CPU uses instructions newer than $level" >&2
