@@ -9,9 +9,8 @@
 /* A terminator's steps are as long as its edges, and shorter ones than this are not seen. */
 #define LEAST_STEP_PIXELS 4
 
-/* Each level of a corridor builds every volume again. So from this level on, a thing that spans
- * less than this share of the picture's height casts no shadow, unless the picture is anti-aliased.
- */
+/* Each level of a corridor builds every volume again. So at the lower qualities, from this level
+ * on, a thing that spans less than this share of the picture's height casts no shadow. */
 enum { THRIFTY_LEVEL = 2 };
 #define LEAST_THRIFTY_SHARE (1 / 20.0)
 
@@ -213,7 +212,8 @@ static void add_piece(const chooser *c, candidate *own, const fx_shape_piece *pi
 
 static bool is_negligible(const fx_describer *d, const fx_corners8 *corners, double nearest)
 {
-    return d->level >= THRIFTY_LEVEL && d->look->samples <= 1 && !d->optics.is_parallel &&
+    return d->level >= THRIFTY_LEVEL && d->look->quality != FX_QUALITY_HIGH &&
+           !d->optics.is_parallel &&
            diagonal_of(corners->at[0], corners->at[7]) * d->optics.focal <
                LEAST_THRIFTY_SHARE * 2 * d->optics.centre[1] * nearest;
 }
