@@ -79,6 +79,8 @@ typedef struct fx_batch {
 
     fx_span spans[2 * FX_BATCH / 8 + 1]; /* a spread span is at least a row of 8 */
 
+    /* Not NULL: it is shaded coarsely, and this has all but the slots, spans and results. */
+    struct fx_cell *cell;
     const fx_draw *draw;
     fx_batch_job job;
     int capacity, count, span_count;
@@ -98,9 +100,6 @@ typedef struct fx_batch {
     bool has_sums;      /* some lamp has reached the batch */
 
     fx_effect_rows effect;
-
-    /* Not NULL: it is shaded coarsely, and this has all but the slots, spans and results. */
-    struct fx_cell *cell;
 } fx_batch;
 
 /* Linear light is held to 4^2. Sums with a greater range are scaled down to that as they are used.

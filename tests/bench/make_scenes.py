@@ -212,7 +212,8 @@ def sheet(s: Stage, cells: int, ripple: float = 0) -> None:
     points = np.dstack([(u - 0.5) * 2.2, (0.5 - v) * 1.6, ripple * np.sin(9 * u) * np.sin(7 * v)])
     texture = s.file.texture(Image.open(TEXTURES / "brick.jpg").convert("RGB").resize((256, 256)))
     s.file.json["samplers"][0] |= {"magFilter": NEAREST, "minFilter": NEAREST}
-    mesh = s.mesh(meshes.grid(points, np.dstack([u, v])), s.file.material("", color=texture, unlit=True))
+    paint = s.file.material("", color=texture, unlit=True)
+    mesh = s.mesh(meshes.grid(points, np.dstack([u, v])), paint)
     s.file.node("", mesh=mesh, at=(0, 0.1, -1.1), turn=rotation((1, 0, 0), -25))
     s.camera(s.circle(0.01, 0), (0, 0, -9))
 
