@@ -179,7 +179,8 @@ bool fx_write_y4m_frame(const fx_target *picture, fx_sink sink, fx_error *err)
                                               {28784, -24103, -4681, 257 << 15}};
     if (!check_picture(picture, err) || !put(sink, "FRAME\n", 6, err))
         return false;
-    uint8_t out[FX_MAX_PICTURE_SIDE];
+    uint8_t rows[8 * FX_MAX_PICTURE_SIDE],
+        *out = rows; /* a sink may make a system call for each piece */
     for (int plane = 0, width = picture->width; plane < 3; plane++) {
         const int32_t *w = weights_q16[plane];
         for (int y = 0; y < picture->height; y++) {
@@ -189,11 +190,15 @@ bool fx_write_y4m_frame(const fx_target *picture, fx_sink sink, fx_error *err)
                         b = (uint8_t)row[x];
                 out[x] = (uint8_t)((w[0] * r + w[1] * g + w[2] * b + w[3]) >> 16);
             }
-            if (!put(sink, out, (size_t)width, err))
+            out += width;
+            if (rows + sizeof rows - out >= width)
+                continue;
+            if (!put(sink, rows, (size_t)(out - rows), err))
                 return false;
+            out = rows;
         }
     }
-    return true;
+    return put(sink, rows, (size_t)(out - rows), err);
 }
 
 /* ---- Checksum */
