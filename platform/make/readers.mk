@@ -29,6 +29,7 @@ $(BUILD)/tests/fuzz/write_seeds: %: %.o $(FUZZ_SUPPORT) $(BUILD)/libfixel.a
 ifeq ($(BUILD),$(FUZZ_BUILD))
 $(foreach layer,raster scene effects,$(BUILD)/src/$(layer)/%.o): \
     private PORT_FLAGS := -fno-sanitize-coverage=trace-cmp
+$(BUILD)/src/io/image_formats.o: private FX_CFLAGS += -fsanitize-ignorelist=tests/fuzz/ignored.txt
 endif
 
 fuzz-programs:
