@@ -94,10 +94,12 @@ typedef struct fx_batch {
 
     int64_t origin[3], extent;               /* in view space */
     int16_t place_centre[3], place_reach[3]; /* a box round `place` */
+    int16_t tile_width;                      /* in the units of `place` */
     bool has_long_rays;                      /* all those in `mirror` are over 3/4 long */
     int range_exponent;
-    bool has_near_lamp; /* set, and never cleared, if a lamp is no farther than a batch is wide */
-    bool has_sums;      /* some lamp has reached the batch */
+    bool
+        has_near_lamp; /* set, and never cleared, if a lamp may light a spot smaller than a block */
+    bool has_sums;     /* some lamp has reached the batch */
 
     fx_effect_rows effect;
 } fx_batch;

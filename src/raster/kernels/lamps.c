@@ -98,7 +98,7 @@ typedef struct window {
 static window make_window(int64_t range, int64_t unit_length)
 {
     if (range / 16 > unit_length)
-        return (window){0};
+        return (window){.edge = 32767};
     int64_t root_q16 = fx_min64((unit_length << 16) / fx_max64(range, 1), 127 << 16);
     int64_t factor_q16 = root_q16 * root_q16 >> 16;
     int shift = fx_max(fx_bit_length64((uint64_t)factor_q16 | 1) - 16, 0);
@@ -153,7 +153,8 @@ static void aim_from_near(fx_batch *batch, const nearby_lamp *nearby, int64_t un
         v16 share = v16_mulhi_u(v16_mul(v16_min_s(squared, v16_splat(w.edge)), window_gain),
                                 v16_splat(w.factor_q16));
         share = v16_add_sat_u(share, share);
-        v16 within = ~v16_mulhi_u(share, share);
+        /* The edge is rounded down, so the share alone would let some light past the range. */
+        v16 within = ~(v16_mulhi_u(share, share) | v16_less_s(v16_splat(w.edge), squared));
         bool has_near_lanes = v16_any(v16_is_short(squared));
         if (FX_RARELY(has_near_lanes))
             squared = v16_lengthen(toward, squared, &gain);
@@ -347,6 +348,13 @@ static void add_nearby(const fx_tile *tile, fx_batch *batch, const nearby_lamp *
     FX_TELL(tile->view, lit, tile, &(fx_lamp_report){nearby->lamp, is_dark, NULL});
 }
 
+static bool is_near(const fx_batch *batch, const nearby_lamp *n)
+{
+    return n->farthest > 2 * n->nearest ||
+           fx_is_glint_small(batch->draw->finish, fx_min64(n->nearest, 1 << 20) * FX_TILE,
+                             batch->tile_width);
+}
+
 void fx_sum_lamps(const fx_tile *tile, fx_batch *batch)
 {
     const fx_viewpoint *view = tile->view;
@@ -363,7 +371,7 @@ void fx_sum_lamps(const fx_tile *tile, fx_batch *batch)
         int64_t brightest =
             is_sun ? n->lamp->strength_q16 : irradiance_q16(n->unit_distance, n->nearest);
         most += brightest;
-        batch->has_near_lamp |= !is_sun && n->farthest > 2 * n->nearest;
+        batch->has_near_lamp |= !is_sun && is_near(batch, n);
         if (exponent_for(brightest) > USUAL_EXPONENT)
             least = fx_max64(least, is_sun ? brightest
                                            : 16 * irradiance_q16(n->unit_distance, n->farthest));

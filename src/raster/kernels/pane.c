@@ -24,8 +24,9 @@ FX_INLINE corner farthest_corner(fx_triangle_list list, int step, int32_t a, int
     return best;
 }
 
-/* No corner of the pane then has a weight beyond a few units, so snapping is not magnified. */
-static void choose_corners(fx_triangle *stand_in, fx_triangle_list list, int step)
+/* No corner of the pane then has a weight beyond a few units, so snapping is not magnified.
+ * Returns twice the area. */
+static int64_t choose_corners(fx_triangle *stand_in, fx_triangle_list list, int step)
 {
     corner picks[2] = {farthest_corner(list, step, 1, 0, 1)};
     const int32_t dx = picks[0].triangle->x[picks[0].index] - stand_in->x[0];
@@ -41,14 +42,13 @@ static void choose_corners(fx_triangle *stand_in, fx_triangle_list list, int ste
         stand_in->depth[k] = pick.triangle->depth[pick.index];
         stand_in->corners |= fx_corner(pick.triangle->corners, pick.index) << FX_CORNER_BITS * k;
     }
-    fx_set_depth_plane(stand_in, fx_abs64(area));
+    return fx_abs64(area);
 }
 
-static const fx_triangle *make_stand_in(fx_tile *tile, fx_triangle_list list)
+/* Returns false if the pane is under half a pixel thick. Snapping has then bent it so much that a
+ * stand-in's depths could pass its own, and show through a wall. */
+static bool make_stand_in(fx_triangle *stand_in, fx_triangle_list list)
 {
-    fx_triangle *stand_in = FX_NEW_RAW(&tile->arena, fx_triangle, 1);
-    if (!stand_in)
-        return NULL;
     fx_triangle all = **list.first;
     int sizes = 0;
     for (const fx_triangle **t = list.first; t < list.end; t++) {
@@ -62,9 +62,28 @@ static const fx_triangle *make_stand_in(fx_tile *tile, fx_triangle_list list)
         }
     }
     *stand_in = all;
-    /* Among many small triangles, every fifth has corners that are nearly as far apart. */
-    choose_corners(stand_in, list, list.end - list.first >= 40 && sizes < 32 ? 5 : 1);
-    return stand_in;
+    /* Among many small triangles, every fifth usually has corners that are nearly as far apart. */
+    const int64_t bounds = (int64_t)(all.last[0] - all.first[0]) * (all.last[1] - all.first[1]);
+    int64_t area =
+        list.end - list.first >= 40 && sizes < 32 ? choose_corners(stand_in, list, 5) : 0;
+    if (area <= bounds << 2 * FX_SUBPIXEL_BITS >> 2)
+        area = choose_corners(stand_in, list, 1);
+    fx_set_depth_plane(stand_in, area);
+    const int64_t length = fx_max(fx_max3(stand_in->x) - fx_min3(stand_in->x),
+                                  fx_max3(stand_in->y) - fx_min3(stand_in->y));
+    return area >= length << (FX_SUBPIXEL_BITS - 1);
+}
+
+/* Puts copies in the list that are in no pane. Returns false if there is no memory. */
+static bool break_up(fx_tile *tile, fx_triangle_list list)
+{
+    fx_triangle *copy = FX_NEW_RAW(&tile->arena, fx_triangle, (size_t)(list.end - list.first));
+    for (const fx_triangle **t = list.first; copy && t < list.end; t++) {
+        *copy = **t;
+        copy->pane = 0;
+        *t = copy++;
+    }
+    return copy;
 }
 
 FX_INLINE void add_triangle(fx_pane *pane, const fx_tile *tile, const fx_triangle *t)
@@ -98,6 +117,9 @@ void fx_take_pane(fx_tile *tile, fx_triangle_list *list, fx_pane *pane)
         pane->partial ^= (uint64_t)(pane->masks[block] == 0) << block;
     }
     pane->partial &= ~pane->whole;
-    pane->stand_in = pane->whole | pane->partial ? make_stand_in(tile, own) : NULL;
-    list->first = own.end;
+    fx_triangle *stand_in =
+        pane->whole | pane->partial ? FX_NEW_RAW(&tile->arena, fx_triangle, 1) : NULL;
+    const bool is_sliver = stand_in && !make_stand_in(stand_in, own);
+    pane->stand_in = is_sliver ? NULL : stand_in;
+    list->first = is_sliver && break_up(tile, own) ? own.first : own.end;
 }

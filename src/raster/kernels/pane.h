@@ -22,6 +22,7 @@ FX_INLINE bool fx_starts_pane(fx_triangle_list list)
            fx_share_pane(list.first[0], list.first[1]);
 }
 
+/* One that is seen edge-on gets no stand-in, and stays on the list as single triangles. */
 void fx_take_pane(fx_tile *tile, fx_triangle_list *list, fx_pane *pane);
 
 #endif

@@ -1,8 +1,8 @@
 /* Shades a surface with no maps at five pixels of a block, and fills in the rest between them.
  *
  * A block must be whole, of one triangle, and in or out of each shadow. Nothing sharp may hide
- * between the samples: no spot light, no lamp close by, no highlight on a curve. And the middle
- * sample must bear out the corners. Any other block is shaded in full. */
+ * between the samples: no spot light, no lamp close by, no small highlight, none on a curve. And
+ * the middle sample must bear out the corners. Any other block is shaded in full. */
 #include "raster/kernels/stencil.h"
 
 enum {
@@ -25,7 +25,8 @@ bool fx_may_be_smooth(const fx_tile *tile, const fx_draw *draw)
     const fx_viewpoint *view = tile->view;
     if (draw->finish->layer_count || draw->shading != FX_SHADE_LIT || draw->stages ||
         draw->keeps_triangles || view->flaws || (view->probe && view->probe->paints_pixels) ||
-        !tile->batch.needs_depth)
+        !tile->batch.needs_depth ||
+        (view->focal_q8 && fx_is_glint_small(draw->finish, view->focal_q8, 256)))
         return false;
     for (int l = 0; l < view->lamp_count; l++)
         if (view->lamps[l].is_spot)

@@ -217,6 +217,7 @@ static void fill_places(fx_batch *batch, place_scale scale)
     v16 least[3], most[3];
     for (int k = 0; k < 3; k++)
         least[k] = v16_splat(32767), most[k] = v16_splat(-32767);
+    batch->tile_width = scale.place_step;
     v16_pad(batch->slot, count);
     FX_EACH_V16(i, count) {
         v16 slot = v16_load(batch->slot + i);

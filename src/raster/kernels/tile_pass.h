@@ -114,6 +114,14 @@ FX_INLINE int fx_background_color(const fx_frame *frame, int channel)
     return (int)(frame->background >> (16 - 8 * channel) & 255) * 16;
 }
 
+/* Whether a highlight on a flat surface may be under 4 pixels in radius, where the eye or the lamp
+ * is `distance` / `pixel` pixels away. The first is below 2^31, and the second 2^16. */
+FX_INLINE bool fx_is_glint_small(const fx_finish *finish, int64_t distance, int64_t pixel)
+{
+    return finish->is_shiny &&
+           distance * distance < pixel * pixel * (finish->highlight.power_q8 >> 6);
+}
+
 /* Takes a texel's x and y, as a pair, to its byte offset. */
 typedef struct fx_texel_steps {
     v32 pair;
