@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # checksums.sh PROGRAM: the checksums of a few moments of the tour, at the highest quality and the
-# lowest, and of each built-in scene that the tour leaves out.
+# lowest, and of each built-in scene that is not in the tour, or a smaller form of one that is.
 set -euo pipefail
 
 program=$1
@@ -17,5 +17,5 @@ checksum tour --frames 15
 checksum tour-low --frames 15 --quality low
 scenes=$("$program" scenes | awk '{ print $1 }')
 for scene in $scenes; do
-    grep -q "^$scene\b" data/tour.txt || checksum "$scene" "$scene" --frames 3 --fps 0.37
+    grep -q "^${scene%-low}\b" data/tour.txt || checksum "$scene" "$scene" --frames 3 --fps 0.37
 done
