@@ -29,6 +29,8 @@ static void draw(const fx_scene *scene, fx_isa isa)
     shot.time = 1.3;
     shot.look.shadows = shot.look.floor = true;
     check(fx_render(renderer, scene, &shot, &target, &err), &err);
+    shot.look.quality = FX_QUALITY_LOW;
+    check(fx_render(renderer, scene, &shot, &target, &err), &err);
     fx_renderer_destroy(renderer);
 }
 
