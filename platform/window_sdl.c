@@ -248,9 +248,28 @@ bool window_pixels(window *w, fx_target *out, fx_error *err)
     return true;
 }
 
+/* SDL would cut the low bits off, which turns skies and fog into bands. A colour that the display
+ * has, as all of --color rgb565's are, stays as it is. */
+static void dither_to_16_bits(const SDL_Surface *from, SDL_Surface *to)
+{
+    static const uint32_t order[2][4] = {{0x000000, 0x040204, 0x010001, 0x050205},
+                                         {0x060306, 0x020102, 0x070307, 0x030103}};
+    for (ptrdiff_t y = 0; y < to->h; y++) {
+        const uint32_t *in = (const uint32_t *)((const char *)from->pixels + y * from->pitch);
+        uint16_t *out = (uint16_t *)((char *)to->pixels + y * to->pitch);
+        const uint32_t *added = order[y % 2];
+        for (int x = 0, width = to->w; x < width; x++) {
+            uint32_t rgb = in[x] - (in[x] >> 5 & 0x070007) - (in[x] >> 6 & 0x000300) + added[x % 4];
+            out[x] = (uint16_t)((rgb >> 8 & 0xf800) | (rgb >> 5 & 0x07e0) | (rgb >> 3 & 0x001f));
+        }
+    }
+}
+
 void window_present(window *w)
 {
-    if (w->staging)
+    if (w->staging && w->surface->format->format == SDL_PIXELFORMAT_RGB565)
+        dither_to_16_bits(w->staging, w->surface);
+    else if (w->staging)
         SDL_BlitSurface(w->staging, NULL, w->surface, NULL);
     SDL_UpdateWindowSurface(w->sdl); /* fails only during a resize, which brings another frame */
 }

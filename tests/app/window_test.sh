@@ -25,7 +25,7 @@ find_window() {
 open_viewer() {
     "$program" "$@" >out 2>err &
     viewer=$!
-    trap 'kill $viewer 2>/dev/null || true' EXIT
+    trap 'kill $viewer ${display:-} 2>/dev/null || true' EXIT
     eventually find_window || { cat err && false; }
     xdotool mousemove --window "$window" 100 60 windowfocus --sync "$window"
 }
@@ -201,9 +201,120 @@ it_is_small_sleeps_when_paused_and_loads_no_opengl() {
     quit_viewer
 }
 
+a_hidden_window_sleeps_and_plays_on_when_it_is_shown() {
+    cd "$(mktemp -d -p "$scratch")"
+    open_viewer dunes-low --quality low --size 320x240
+    eventually is_awake
+    xdotool windowunmap "$window"
+    eventually is_asleep
+    xdotool windowmap --sync "$window" windowfocus --sync "$window"
+    eventually is_awake
+    quit_viewer
+}
+
+is_awake() {
+    ! is_asleep
+}
+
+# In this window the picture is enlarged to 640x480, and starts at 70,10.
+the_pointer_is_mapped_into_an_enlarged_picture() {
+    cd "$(mktemp -d -p "$scratch")"
+    open_viewer "$OLDPWD/docs/lessons/table.ini" --size 780x500 --resolution 320x240
+    xdotool key i mousemove --window "$window" 380 230 click 1
+    eventually copies ' --pixel 310,220'
+    quit_viewer
+}
+
+# A tablet, or a virtual machine's pointer, jumps to where a mouse would travel.
+a_pointer_that_jumps_turns_the_camera_as_far_as_one_that_travels() {
+    cd "$(mktemp -d -p "$scratch")"
+    local model=$OLDPWD/data/models/lantern.glb
+    open_viewer "$model" --size 320x240 --resolution 160x120
+    xdotool mousedown 1 mousemove_relative 20 5 mousemove_relative 20 5 mouseup 1
+    eventually copies --eye
+    quit_viewer
+    tail -n 1 out >travelled
+    open_viewer "$model" --size 320x240 --resolution 160x120
+    xdotool mousemove --window "$window" 200 150 mousedown 1 mousemove --window "$window" 240 160 \
+        mouseup 1
+    eventually copies --eye
+    quit_viewer
+    tail -n 1 out | diff - travelled
+}
+
+# open_display DEPTH: another display, of 640x480, whose pixels are the end of a file.
+open_display() {
+    Xvfb -displayfd 3 -screen 0 "640x480x$1" -fbdir . -noreset -r -nocursor 3>display 2>/dev/null &
+    display=$!
+    eventually grep -q . display
+    DISPLAY=:$(<display)
+}
+
+# middle_rows BYTES_A_PIXEL: 16 of them, which the interface leaves alone.
+middle_rows() {
+    tail -c $((640 * 240 * $1)) Xvfb_screen0 | head -c $((640 * 16 * $1))
+}
+
+# Each channel lies between two of the display's levels, so only a dither has the right mean.
+has_dithered_color() {
+    middle_rows 2 | od -An -v -tu2 -w2 | awk '
+        function is_near(sum, steps, level) { return (sum / NR - level * steps / 255) ^ 2 < 0.04 }
+        { r += int($1 / 2048); g += int($1 / 32) % 64; b += $1 % 32 }
+        END { exit !(is_near(r, 31, 135) && is_near(g, 63, 131) && is_near(b, 31, 70)) }'
+}
+
+a_display_of_16_bits_gets_a_dithered_picture() {
+    cd "$(mktemp -d -p "$scratch")"
+    printf '[scene]\nversion = 1\nbackground = #878346\n' >flat.ini
+    open_display 16
+    open_viewer flat.ini --size 640x480
+    eventually has_dithered_color
+    quit_viewer
+}
+
+shows_rows() {
+    middle_rows 4 | cmp - "$1"
+}
+
+has_left() {
+    ! shows_rows "$1"
+}
+
+# The clock runs, but the picture stays the same. No CPU draws it in time at a better quality.
+auto_steps_down_to_low_and_stays_there() {
+    cd "$(mktemp -d -p "$scratch")"
+    {
+        printf '[scene]\nversion = 1\nlength = 600\n[camera]\nposition = 0 2 2\n[plane floor]\n'
+        printf 'size = 50 50\n[sphere unseen]\nposition = 0 0 9\nrotation = 0 0 0, spin 0 10 0\n'
+        printf '[light lamp%s]\nposition = 0 1 0\ncolor = 0.1 0.1 0.1\n' {1..8}
+    } >still.ini
+    local options=(still.ini --size 640x480 --resolution 640x480 --isa scalar --threads 1)
+    open_display 24
+    open_viewer "${options[@]}" --quality low
+    head -c $((640 * 16 * 4)) /dev/zero >black
+    eventually has_left black
+    eventually copies render
+    middle_rows 4 >low
+    quit_viewer
+    open_viewer "${options[@]}"
+    eventually shows_rows low
+    for _ in {1..20}; do
+        sleep 0.1
+        shows_rows low
+    done
+    xdotool key space
+    eventually has_left low
+    quit_viewer
+}
+
 run_cases mouse_keys_and_resizing_reach_the_picture \
     a_damaged_file_is_reported_and_the_window_stays \
     each_page_of_the_inspector_copies_as_a_command_that_draws_it \
     the_tour_hands_over_its_camera_and_its_menu_changes_the_scene \
     terrain_is_sculpted_undone_saved_and_reloaded \
+    a_hidden_window_sleeps_and_plays_on_when_it_is_shown \
+    the_pointer_is_mapped_into_an_enlarged_picture \
+    a_pointer_that_jumps_turns_the_camera_as_far_as_one_that_travels \
+    a_display_of_16_bits_gets_a_dithered_picture \
+    auto_steps_down_to_low_and_stays_there \
     it_is_small_sleeps_when_paused_and_loads_no_opengl
