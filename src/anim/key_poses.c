@@ -20,24 +20,36 @@ static double sample_time(const fx_take *take, const samples *s, int index)
     return take->seconds * index / (s->count - 1);
 }
 
+/* Only the offsets are kept, and as floats: the samples are most of the memory that baking needs.
+ */
+static bool find_offsets(const fx_take *take, double time, const fx_points *first, float *out)
+{
+    fx_arena arena = {0};
+    const fx_points pose = fx_take_points(take, time, POINTS, &arena);
+    const bool ok = pose.at != NULL;
+    for (int i = 0; i < pose.count; i++)
+        for (int k = 0; k < 3; k++)
+            out[3 * i + k] = (float)(pose.at[i][k] - first->at[i][k]);
+    fx_arena_free(&arena);
+    return ok;
+}
+
 static bool take_samples(const fx_take *take, fx_arena *scratch, samples *s)
 {
     s->count = fx_round_within(take->seconds * SAMPLES_A_SECOND + 1, FEWEST_SAMPLES, MOST_SAMPLES);
     s->dots = FX_NEW(scratch, double, s->count * s->count);
-    fx_points *poses = FX_NEW(scratch, fx_points, s->count);
-    if (scratch->failed)
+    const fx_points first = fx_take_points(take, 0, POINTS, scratch);
+    const int length = 3 * first.count;
+    float *offsets = FX_NEW(scratch, float, s->count *length);
+    if (!first.at || scratch->failed)
         return false;
-    for (int a = 0; a < s->count; a++) {
-        poses[a] = fx_take_points(take, sample_time(take, s, a), POINTS, scratch);
-        if (!poses[a].at)
+    for (int a = 1; a < s->count; a++) {
+        if (!find_offsets(take, sample_time(take, s, a), &first, &offsets[a * length]))
             return false;
-        for (int i = 0; a > 0 && i < poses[a].count; i++)
-            for (int k = 0; k < 3; k++)
-                poses[a].at[i][k] -= poses[0].at[i][k];
         for (int b = 1; b <= a; b++) {
             double sum = 0;
-            for (int i = 0; i < poses[a].count; i++)
-                sum += fx_dot(poses[a].at[i], poses[b].at[i]);
+            for (int i = 0; i < length; i++)
+                sum += (double)offsets[a * length + i] * offsets[b * length + i];
             s->dots[a * s->count + b] = s->dots[b * s->count + a] = sum;
         }
     }

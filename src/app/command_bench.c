@@ -6,6 +6,7 @@
 #include "app/destination.h"
 #include "app/timings.h"
 #include "app/tour/tour.h"
+#include "platform/memory.h"
 
 enum { DEFAULT_FRAMES = 120 };
 
@@ -29,6 +30,7 @@ bool command_bench(const request *r, fx_error *err)
         return fx_fail(err, FX_BAD_ARGUMENT, "-o -: bench prints its figures there; name a file");
     if (set->output && !destination_check_png(set->output, err))
         return false;
+    memory_stay_small();
     if (!r->file)
         return tour_bench(r, err);
     studio s;

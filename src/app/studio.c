@@ -194,6 +194,16 @@ bool studio_load(studio *s, const char *file, unsigned groups, fx_error *err)
     return true;
 }
 
+void studio_unload(studio *s)
+{
+    fx_bake_destroy(s->bake);
+    fx_scene_destroy(s->scene);
+    s->bake = NULL, s->scene = NULL, s->settings.scene = NULL;
+    studio_renew_renderer(s, NULL); /* if this fails, the old one will do */
+    builtin_put_away();
+    memory_give_back();
+}
+
 void studio_report_warnings(const studio *s)
 {
     const fx_scene_info *info = s->settings.scene;

@@ -42,6 +42,9 @@ bool studio_load(studio *s, const char *file, unsigned groups, fx_error *err);
  * find. True once there is nothing to wait for, which with no threads is at once. */
 bool studio_load_ahead(studio *s, const char *file);
 
+/* Makes room for the next scene. Until one has loaded, the studio can only be closed. */
+void studio_unload(studio *s);
+
 void studio_report_warnings(const studio *s);
 
 /* The shot for frame `index` of the request's sequence, counting from --first-frame. */

@@ -175,6 +175,30 @@ static int merge_copies(fx_model *model, decoding *list, int count, int *origina
     return kept;
 }
 
+/* Of a model with many maps, the scenery's get half the side. A figure's, and an unlit one such as
+ * a sky's, are each spread over more of the picture. */
+static bool spare_memory(const fx_model *model, decoding *list, int count, fx_arena *scratch)
+{
+    enum { MANY_MAPS = 16 };
+    bool *is_worn = FX_NEW(scratch, bool, model->material_count);
+    bool *is_kept = FX_NEW(scratch, bool, model->image_count);
+    if (scratch->failed || count <= MANY_MAPS)
+        return !scratch->failed;
+    for (int p = 0; p < model->primitive_count; p++)
+        is_worn[model->primitives[p].material] |= model->primitives[p].influences > 0;
+    for (int m = 0; m < model->material_count; m++) {
+        const fx_map *maps = model->materials[m].maps;
+        for (int k = 0; k < FX_MAP_COUNT; k++)
+            if (maps[k].image != FX_NONE)
+                is_kept[maps[k].image] |=
+                    is_worn[m] || (k == FX_MAP_COLOR && model->materials[m].unlit);
+    }
+    for (decoding *d = list; d < list + count; d++)
+        d->texture_side =
+            is_kept[d->image - model->images] ? d->texture_side : (d->texture_side + 1) / 2;
+    return true;
+}
+
 static bool decode_list(fx_model *model, decoding *list, int count, const fx_jobs *jobs,
                         fx_error *err)
 {
@@ -208,7 +232,8 @@ bool fx_decode_images(fx_model *model, const fx_jobs *jobs, fx_error *err)
     bool ok = !scratch.failed || fx_fail_memory(err);
     if (ok) {
         int count = merge_copies(model, list, list_waiting(model, is_listed, list), originals);
-        ok = decode_list(model, list, count, jobs, err);
+        ok = (spare_memory(model, list, count, &scratch) || fx_fail_memory(err)) &&
+             decode_list(model, list, count, jobs, err);
     }
     fx_arena_free(&scratch);
     for (int m = 0; m < model->material_count; m++) {

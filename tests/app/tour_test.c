@@ -11,7 +11,7 @@ static itinerary plan;
 
 static void start_tour(driver *d, int stop)
 {
-    assert_true(itinerary_read(&plan, NULL));
+    assert_true(itinerary_read(&plan, FX_QUALITY_HIGH, NULL));
     driver_open(d, plan.stops[stop].file, 64, 48);
     assert_true(viewer_follow(d->viewer, &tour_guide, NULL));
     d->viewer->frame_period = SECOND / 10;

@@ -178,7 +178,7 @@ static bool start(viewer *v, fx_error *err)
     tour *t = calloc(1, sizeof *t);
     if (!t)
         return fx_fail_memory(err);
-    if (!itinerary_read(&t->plan, err)) {
+    if (!itinerary_read(&t->plan, v->studio->request->settings.shot.look.quality, err)) {
         free(t);
         return false;
     }
@@ -220,7 +220,7 @@ const viewer_guide tour_guide = {.start = start,
 bool tour_play(const request *r, fx_error *err)
 {
     itinerary plan;
-    if (!itinerary_read(&plan, err))
+    if (!itinerary_read(&plan, r->settings.shot.look.quality, err))
         return false;
     request own = *r;
     own.file = plan.stops[0].file;

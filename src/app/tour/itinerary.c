@@ -5,7 +5,16 @@
 
 #define TOUR_FILE BUILTIN_PREFIX "tour.txt"
 
-static bool add_stop(itinerary *plan, const char *line, fx_error *err)
+static void prefer_low_form(builtin_scene *scene)
+{
+    char name[sizeof scene->name + sizeof "-low"];
+    builtin_scene low;
+    snprintf(name, sizeof name, "%s-low", scene->name);
+    if (builtin_scene_named(name, &low))
+        *scene = low;
+}
+
+static bool add_stop(itinerary *plan, fx_quality quality, const char *line, fx_error *err)
 {
     char name[64];
     tour_stop stop = {0};
@@ -15,6 +24,8 @@ static bool add_stop(itinerary *plan, const char *line, fx_error *err)
         return fx_fail(err, FX_OVER_LIMIT, TOUR_FILE ": more than %d scenes", MOST_STOPS);
     if (!builtin_scene_named(name, &stop.scene))
         return fx_fail(err, FX_BAD_INPUT, TOUR_FILE ": %s is no built-in scene", name);
+    if (quality == FX_QUALITY_LOW)
+        prefer_low_form(&stop.scene);
     snprintf(stop.file, sizeof stop.file, "%s",
              file_exists(stop.scene.name) ? stop.scene.path : stop.scene.name);
     if (itinerary_find(plan, stop.file) >= 0)
@@ -23,7 +34,7 @@ static bool add_stop(itinerary *plan, const char *line, fx_error *err)
     return true;
 }
 
-bool itinerary_read(itinerary *out, fx_error *err)
+bool itinerary_read(itinerary *out, fx_quality quality, fx_error *err)
 {
     const builtin_file *file = builtin_find(TOUR_FILE);
     out->count = 0;
@@ -31,7 +42,7 @@ bool itinerary_read(itinerary *out, fx_error *err)
         char line[256];
         size_t length = strcspn(text, "\n");
         snprintf(line, sizeof line, "%.*s", (int)length, text);
-        if (!add_stop(out, line, err))
+        if (!add_stop(out, quality, line, err))
             return false;
         text += length + (text[length] != '\0');
     }
@@ -48,5 +59,7 @@ int itinerary_find(const itinerary *plan, const char *file)
 
 bool itinerary_visit(const itinerary *plan, int stop, studio *s, fx_error *err)
 {
+    if (stop > 0)
+        studio_unload(s);
     return stop == 0 || studio_load(s, plan->stops[stop].file, OPTIONS_PICTURE, err);
 }

@@ -86,7 +86,8 @@ bool tour_save_sheet(studio *from, const char *path, fx_error *err)
 {
     itinerary plan;
     sheet s;
-    if (!itinerary_read(&plan, err) || !lay_out(&s, from->request, plan.count, err))
+    if (!itinerary_read(&plan, from->request->settings.shot.look.quality, err) ||
+        !lay_out(&s, from->request, plan.count, err))
         return false;
     char new_name[32];
     bool ok = draw_sheet(&s, &plan, from, err) &&

@@ -151,7 +151,7 @@ static void print_text(const timedemo *d, const studio *s)
 bool tour_bench(const request *r, fx_error *err)
 {
     timedemo d = {0};
-    if (!itinerary_read(&d.plan, err))
+    if (!itinerary_read(&d.plan, r->settings.shot.look.quality, err))
         return false;
     request own = *r;
     own.file = d.plan.stops[0].file;

@@ -18,7 +18,8 @@ typedef struct itinerary {
     tour_stop stops[MOST_STOPS];
 } itinerary;
 
-bool itinerary_read(itinerary *out, fx_error *err);
+/* At low quality, a stop is the scene NAME-low, if there is one. */
+bool itinerary_read(itinerary *out, fx_quality quality, fx_error *err);
 int itinerary_find(const itinerary *plan, const char *file); /* -1 if it is no stop */
 
 /* For a studio that was opened on the first stop, and is taken to each in turn. */
