@@ -398,6 +398,7 @@ typedef struct fx_stats {
     uint64_t nanoseconds[FX_STAGE_COUNT]; /* summed over threads; 0 without a clock */
     uint64_t deform_nanoseconds;          /* the part of geometry that moves animated vertices */
     int64_t draws, triangles;             /* left after culling whole objects */
+    int64_t shadow_faces;                 /* of the volumes that may reach the picture */
 } fx_stats;
 
 const char *fx_stage_name(fx_stage stage);

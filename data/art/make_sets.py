@@ -14,8 +14,8 @@ SETS: list[Callable[[], Stage]] = [
 ]
 
 # The sets that have a coarse form: its most triangles, and how many metres a surface may move.
-COARSE = {"harbour": (3500, 0.3), "boat": (200, 0.2), "crypt": (2950, 0.3), "rooms": (1000, 0.25),
-          "theatre": (2000, 0.25)}
+COARSE = {"harbour": (1900, 0.4), "boat": (200, 0.2), "crypt": (1700, 0.33), "rooms": (1000, 0.25),
+          "theatre": (1330, 0.25)}
 
 if __name__ == "__main__":
     MODELS.mkdir(exist_ok=True)

@@ -95,6 +95,7 @@ typedef struct fx_cluster_vertices {
     const fx_cluster *cluster;
     fx_clock clock; /* times the posing of animated meshes, if it is set */
     uint64_t deform_nanoseconds;
+    int64_t shadow_faces;    /* that this thread has built in the frame */
     const uint16_t *panes;   /* the cluster's, or NULL if the draw has bent them */
     bool are_within_scissor; /* and none needs clipping */
 } fx_cluster_vertices;

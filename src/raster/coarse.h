@@ -71,6 +71,7 @@ typedef struct fx_coarse_finish {
     int32_t albedo_q15[3];  /* the factor */
     int32_t mean_q15[3];    /* colour texel */
     int32_t ambient_q16[3]; /* if it is unlit, all the light */
+    uint32_t missed_by;     /* a bit for each of the first lamps that cannot reach it */
     bool has_emission;
     int32_t emission_q20[3]; /* if it has no map, */
     uint16_t glow[3];        /* and what a white texel gives, as in a tile, if it has */
@@ -281,7 +282,7 @@ typedef struct fx_field_slopes {
 typedef struct fx_cell {
     fx_cell_rows rows;
     fx_field_slopes slopes;
-    bool needs_samples, has_haze, has_front, shines;
+    bool needs_samples, has_haze, has_front, has_bumps, shines;
     bool is_from_below; /* of water */
 
     /* Those at the corners of the triangle, or else of a rectangle: across, and then down. A tiny

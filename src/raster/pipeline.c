@@ -326,6 +326,7 @@ bool fx_pipeline_draw(fx_pipeline *pipeline, const fx_frame *frame, const fx_tar
         tile->film = &pipeline->film;
         tile->clock = pipeline->workers[t].vertices.clock = pipeline->clock;
         pipeline->workers[t].vertices.deform_nanoseconds = 0;
+        pipeline->workers[t].vertices.shadow_faces = 0;
         tile->failed = false;
     }
     if (!fx_load_film(&pipeline->film, &frame->post, target, &pipeline->frame_memory,
@@ -342,6 +343,7 @@ bool fx_pipeline_draw(fx_pipeline *pipeline, const fx_frame *frame, const fx_tar
         for (int stage = 0; stage < FX_STAGE_COUNT; stage++)
             stats->nanoseconds[stage] += tile->nanoseconds[stage];
         stats->deform_nanoseconds += pipeline->workers[t].vertices.deform_nanoseconds;
+        stats->shadow_faces += pipeline->workers[t].vertices.shadow_faces;
     }
     return true;
 }

@@ -297,7 +297,7 @@ static void bin_caster(fx_binner *binner, const fx_built_caster *built, fx_rect 
     }
 }
 
-void fx_build_volumes(fx_binner *binner, const fx_posed_caster *posed, fx_arena *scratch)
+int fx_build_volumes(fx_binner *binner, const fx_posed_caster *posed, fx_arena *scratch)
 {
     const fx_caster *caster = posed->caster;
     builder b = {.view = binner->view,
@@ -314,13 +314,16 @@ void fx_build_volumes(fx_binner *binner, const fx_posed_caster *posed, fx_arena 
     fx_built_caster *built = FX_NEW(b.arena, fx_built_caster, 1);
     fx_built_volume *volumes = FX_NEW(b.arena, fx_built_volume, caster->volume_count);
     if (scratch->failed || !built || !volumes)
-        return;
+        return 0;
     *built = (fx_built_caster){.caster = caster, .volumes = volumes};
     find_silhouette(&b);
+    int side_count = 0;
     for (int v = 0; v < caster->volume_count; v++) {
         volumes[v].eye_count = posed->eye_counts[v];
         add_sides(&b, v, &volumes[v]);
+        side_count += volumes[v].sides.count;
     }
     add_caps(&b, &built->caps);
     bin_caster(binner, built, b.pixels);
+    return side_count + built->caps.count;
 }

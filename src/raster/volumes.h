@@ -34,8 +34,8 @@ typedef struct fx_posed_caster {
     int32_t eye_counts[FX_CASTER_VOLUMES];
 } fx_posed_caster;
 
-/* Makes and bins the faces. If memory runs out, one of the arenas says so. */
-void fx_build_volumes(fx_binner *binner, const fx_posed_caster *posed, fx_arena *scratch);
+/* Makes, bins and counts the faces. If memory runs out, one of the arenas says so. */
+int fx_build_volumes(fx_binner *binner, const fx_posed_caster *posed, fx_arena *scratch);
 
 FX_INLINE uint32_t fx_all_volumes(const fx_caster *caster)
 {

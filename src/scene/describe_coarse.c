@@ -89,6 +89,39 @@ static void describe_lamp(const coarsener *c, const fx_lamp *lamp, fx_coarse_lam
                    &out->pixels.bottom);
 }
 
+/* Tries a ball round the instance against each lamp's range and cone. */
+static uint32_t find_missing_lamps(const coarsener *c, const fx_instance *instance)
+{
+    if (!c->view->has_local_lamps)
+        return 0;
+    const fx_box box = fx_instance_bounds(instance);
+    double centre[3], half[3];
+    for (int k = 0; k < 3; k++)
+        centre[k] = (box.min[k] + box.max[k]) / 2, half[k] = box.max[k] - centre[k];
+    const double radius = sqrt(fx_dot(half, half));
+    uint32_t missed = 0;
+    for (int l = 0; l < fx_min(c->view->lamp_count, 32); l++) {
+        const fx_lamp *lamp = &c->view->lamps[l];
+        const fx_placed_light *light = &c->d->snapshot->lights[lamp->source];
+        double way[3], gap[3];
+        for (int k = 0; k < 3; k++) {
+            way[k] = centre[k] - light->position[k];
+            gap[k] = fx_max_real(fabs(way[k]) - half[k], 0);
+        }
+        bool misses =
+            lamp->range && fx_dot(gap, gap) > (double)light->light.range * light->light.range;
+        if (lamp->is_spot && !misses) {
+            const double cosine =
+                1 - (lamp->cone_edge_q15 + 1) / 32768.0 / (1 << 2 * lamp->cone_shift);
+            const double along = fx_dot(way, light->direction);
+            const double aside = sqrt(fx_max_real(fx_dot(way, way) - along * along, 0));
+            misses = aside * cosine - along * sqrt(1 - cosine * cosine) > radius;
+        }
+        missed |= (uint32_t)(misses && !lamp->is_sun) << l;
+    }
+    return missed;
+}
+
 /* ---- Materials */
 
 /* A byte of the smallest level, from 0 to 1, or `otherwise` if no layer has the channel. */
@@ -334,6 +367,8 @@ static bool describe_finish(const coarsener *c, const fx_instance *instance, fx_
     if (draw->water)
         return describe_water(c, instance->water, draw, out);
     describe_material(c, draw, out);
+    if (draw->shading == FX_SHADE_LIT)
+        out->missed_by = find_missing_lamps(c, instance);
     if (draw->stages)
         describe_effects(c, draw, instance, out);
     return true;

@@ -14,11 +14,13 @@ from .stage import Part, Piece, Stage, indexed
 SINKING = 3  # how much worse it is for a surface to sink than to swell: trim must clear its wall
 # By the name of a material or a part: what multiplies its claim to be kept, and its tolerance.
 WORTH: dict[str, float] = {
-    "barrel": 3, "bulkhead": 3, "flame": 8, "lamp": 20, "liquid": 100, "posters": 3, "ring": 6,
-    "runes": 10, "stand": 6, "windows": 3}
+    "barrel": 3, "bulkhead": 3, "flame": 8, "lamp": 20, "liquid": 100, "pier": 3,
+    "plaque": 10, "posters": 3, "ring": 6, "runes": 10, "stand": 20, "windows": 3}
 SLACK: dict[str, float] = {
-    "dais": 0.3, "liquid": 0.05, "plinth": 0.1, "ring": 0.24, "rock": 3, "sand": 5,
-    "stand": 0.25}
+    "dais": 0.3, "liquid": 0.05, "plinth": 0.1, "ring": 0.22, "rock": 3, "sand": 5,
+    "stand": 0.25, "windows": 0.25}
+# How much taller a part is made, to meet what has worn away above it.
+STRETCH: dict[str, float] = {"pier": 1.6}
 
 
 def islands(mesh: Mesh) -> Iterator[Mesh]:
@@ -126,6 +128,8 @@ def candidates(part: Part, scale: float, tolerance: float) -> Iterator[Candidate
             girth = np.sort(np.ptp(island.positions, axis=0))[1]
             mesh = Collapser(island).simplified(min(slack * tolerance / scale, 0.7 * girth))
             area = float(length(face_normals(mesh.positions, mesh.triangles)).mean()) * scale**2
+            tall = STRETCH.get(part.name, 1)
+            mesh = replace(mesh, positions=mesh.positions * (1, tall, 1), uvs=mesh.uvs * (1, tall))
             yield Candidate(part, Piece(piece.material, mesh, False), area * worth)
 
 

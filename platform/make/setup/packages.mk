@@ -10,6 +10,7 @@ NEEDS_packages := $(NEEDS_test)
 NEEDS_bench-peer := $(BASICS) bench scenes
 NEEDS_bench-map := $(BASICS) scenes test
 NEEDS_art := scenes art
+NEEDS_bench-old-machine := $(BASICS) count
 NEEDS_bench-load := $(BASICS) scenes
 NEEDS_fuzz := build clang fuzz
 NEEDS_typecheck := $(NEEDS_test) bench clang formats javascript

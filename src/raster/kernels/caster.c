@@ -219,6 +219,6 @@ void FX_KERNEL(bin_caster)(fx_binner *binner, fx_cluster_vertices *vertices,
         add_cluster(&posed, w, binner->view, vertices);
     }
     if (!scratch->failed)
-        fx_build_volumes(binner, &posed, scratch);
+        vertices->shadow_faces += fx_build_volumes(binner, &posed, scratch);
     binner->arena->failed |= scratch->failed;
 }

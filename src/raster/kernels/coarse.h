@@ -3,6 +3,7 @@
 #define FX_RASTER_KERNELS_COARSE_H
 
 #include "raster/coarse.h"
+#include "raster/faces.h"
 #include "raster/kernels/openings.h"
 #include "raster/kernels/tile_pass.h"
 
@@ -19,6 +20,12 @@
 FX_INLINE bool fx_is_shaded_coarsely(const fx_tile *tile, const fx_draw *draw)
 {
     return draw->coarse && fx_is_coarse(tile->view);
+}
+
+FX_INLINE bool fx_may_light(const fx_viewpoint *view, const fx_draw *draw, int lamp, fx_rect pixels)
+{
+    return !(lamp < 32 && draw->coarse->missed_by >> lamp & 1) &&
+           !fx_rect_is_empty(fx_rect_overlap(view->coarse->lamps[lamp].pixels, pixels));
 }
 
 /* The visible patches of one draw. */

@@ -13,7 +13,8 @@ enum {
     LEAST_GRID_BITS = 4,
     GRID = 5,
     KEPT_VERTICES = 128,
-    TINY_SPAN = 6,
+    TINY_SPAN = 7,    /* pixels, within which a triangle has one sample, */
+    SMOOTH_SPAN = 14, /* and no bumps */
     WIDEST_CELL_BITS = 5,
     MOST_KEYED_SHADES = 20
 };
@@ -205,7 +206,7 @@ FX_INLINE int32_t middle_depth(const cutter *c, fx_rect r)
 }
 
 /* Halves a rectangle, between blocks, until a straight line through its middle strays from the
- * texture by no more than about a pixel. */
+ * texture by no more than a pixel or two. */
 static void cut_rectangle(cutter *c, fx_rect r)
 {
     const int width = r.right - r.left, height = r.bottom - r.top;
@@ -215,7 +216,7 @@ static void cut_rectangle(cutter *c, fx_rect r)
         return;
     }
     const int32_t change[2] = {fx_abs(c->depth[1]) * width, fx_abs(c->depth[2]) * height};
-    if ((change[0] + change[1]) * fx_max(width, height) < 6 * middle_depth(c, r)) {
+    if ((change[0] + change[1]) * fx_max(width, height) < 8 * middle_depth(c, r)) {
         add_piece(c, r);
         return;
     }
@@ -246,7 +247,7 @@ FX_INLINE int grid_bits_along(const cutter *c, fx_rect r, int axis)
 {
     const fx_viewpoint *view = c->lighting.view;
     const bool is_sky = view->air && c->facet.triangle->nearest <= view->air->rays.sky_depth;
-    return fx_abs(c->depth[1 + axis]) * 64 > middle_depth(c, r) || (is_sky && axis)
+    return fx_abs(c->depth[1 + axis]) * 40 > middle_depth(c, r) || (is_sky && axis)
                ? LEAST_GRID_BITS
                : view->coarse->grid_bits;
 }
@@ -349,13 +350,14 @@ static void part_by_shadows(cutter *c, const fx_patch *patches, int count, int n
 
 /* ---- Triangles and draws */
 
-/* A grid would smear the normals of a thin triangle, so that is lit at its corners. */
+/* A grid would be mostly wasted on a thin triangle, and would smear its normals. */
 FX_INLINE bool needs_grid(const cutter *c)
 {
     const fx_facet *facet = &c->facet;
     const int bits = c->tile->view->coarse->grid_bits;
+    const bool is_thin = facet->area_bits - fx_bit_length((uint32_t)facet->span) < bits - 1;
     return c->varies && facet->span > 3 << (bits - 1) &&
-           (facet->is_flat || facet->area_bits - fx_bit_length((uint32_t)facet->span) >= bits - 1);
+           (!is_thin || (facet->is_flat && facet->span > 3 << bits));
 }
 
 /* Returns false if all of the triangle has gone. */
@@ -375,6 +377,8 @@ static void add_triangle(cutter *c, const fx_patch *patches, int count)
     batch->cell->sample_count = c->facet.span <= TINY_SPAN || !batch->cell->needs_samples ? 1
                                 : needs_grid(c)                                           ? 4
                                                                                           : 3;
+    batch->cell->has_bumps =
+        c->facet.span > SMOOTH_SPAN && c->lighting.lamp_count + c->shadowed_count;
     if (batch->cell->sample_count == 4 && c->facet.is_flat)
         fx_find_corner_point(&c->facet, 0, &c->point);
     part_by_shadows(c, patches, count, 0, 1);
@@ -389,7 +393,7 @@ static void choose_lamps(cutter *c)
     for (int l = 0; l < view->lamp_count; l++) {
         const fx_coarse_lamp *lamp = &view->coarse->lamps[l];
         const fx_shade *shade = receives ? tile->stencil->lamps[l].shade : NULL;
-        if (fx_rect_is_empty(fx_rect_overlap(lamp->pixels, pixels)))
+        if (!fx_may_light(view, c->lighting.draw, l, pixels))
             continue;
         c->varies |= lamp->shift != FX_IS_DISTANT || lamp->lamp->is_spot;
         c->lighting.needs_places |= lamp->shift != FX_IS_DISTANT;

@@ -40,7 +40,8 @@ void fx_find_field_slopes(fx_cell *cell)
 FX_INLINE void find_pixel(fx_batch *batch, fx_cell_rows *rows, ptrdiff_t i, v16 pixel[2])
 {
     const v16 slot = v16_load(batch->slot + i);
-    pixel[0] = v16_slot_x(slot), pixel[1] = v16_slot_y(slot);
+    const v16 middle = v16_shr_u(slot, 3);
+    pixel[0] = (slot & 7) | (middle & 56), pixel[1] = (middle & 7) | (v16_shr_u(slot, 6) & 56);
     v16_store(rows->pixel[0] + i, pixel[0]);
     v16_store(rows->pixel[1] + i, pixel[1]);
 }
@@ -82,12 +83,6 @@ static void place_in_triangle(fx_batch *batch, const fx_weights *w, int first)
     }
 }
 
-/* Two parts of a 2x2 ordered dither, from -3/8 to 3/8 in Q16. */
-FX_INLINE v16 jitter_q16(v16 first, v16 second)
-{
-    return (v16)(v16_shl(first ^ second, 15) | v16_shl(second & 1, 14)) - v16_splat(0x6000);
-}
-
 FX_INLINE v16 within_repeat(v16 uv, fx_edge edge)
 {
     if (edge == FX_EDGE_REPEAT)
@@ -96,23 +91,24 @@ FX_INLINE v16 within_repeat(v16 uv, fx_edge edge)
                                   : (v16)(v16_shl(v16_clamp_s(uv, -8192, 8191), 2) ^ 0x8000);
 }
 
-/* A layer that asks to be filtered has its coordinates dithered, by up to 3/8 of a texel. */
+/* A layer that asks to be filtered has its coordinates dithered, by a quarter of a texel. */
 FX_INLINE void place_texels(fx_batch *batch, int index, int first, bool is_plain)
 {
     fx_cell_rows *rows = &batch->cell->rows;
     const fx_coarse_taps *taps = &batch->cell->taps[index];
     const fx_layer *layer = batch->draw->coarse->layers[index].layer;
     const fx_level *level = &layer->texture->levels[taps->level];
-    const fx_lane_plane planes[2] = {fx_splat_plane(&taps->uv[0]), fx_splat_plane(&taps->uv[1])};
+    fx_lane_plane planes[2] = {fx_splat_plane(&taps->uv[0]), fx_splat_plane(&taps->uv[1])};
     const int sizes[2] = {(int)level->width, (int)level->height};
     const v16 size[2] = {v16_splat(sizes[0]), v16_splat(sizes[1])};
     const v16 origin[2] = {v16_splat((int)level->x), v16_splat((int)level->y)};
     const fx_edge edges[2] = {layer->texture->edge[0], layer->texture->edge[1]};
-    v16 texel_size[2];
+    v16 jitter[2];
     for (int k = 0; k < 2 && !is_plain; k++) {
         const int down = edges[k] == FX_EDGE_CLAMP ? 2 : edges[k] == FX_EDGE_MIRROR;
-        texel_size[k] =
-            v16_splat(layer->nearest_magnified ? 0 : fx_min(65535 / sizes[k] >> down, 32767));
+        const int half = layer->nearest_magnified ? 0 : 32767 / sizes[k] >> down;
+        jitter[k] = v16_splat(half);
+        planes[k].at -= v16_splat(half / 2);
     }
     uint32_t *out = rows->texel[index];
     EACH_OF_PIECE(i, batch, first)
@@ -122,8 +118,9 @@ FX_INLINE void place_texels(fx_batch *batch, int index, int first, bool is_plain
         for (int k = 0; k < 2; k++) {
             v16 uv = fx_plane_at(&planes[k], pixel[0], pixel[1]);
             if (!is_plain)
-                uv = within_repeat(uv + v16_mulhi_s(jitter_q16(pixel[k], pixel[!k]), texel_size[k]),
-                                   edges[k]);
+                uv = within_repeat(
+                    uv + v16_mul((k ? pixel[1] : (v16)(pixel[0] ^ pixel[1])) & 1, jitter[k]),
+                    edges[k]);
             texel[k] = v16_mulhi_u(uv, size[k]) + origin[k];
         }
         v16_store_pairs(out + i, texel[0], texel[1]);

@@ -1,7 +1,6 @@
 /* Shades a cell's pixels. No loop here has a root, a division or a rounded product. */
 #include "raster/kernels/coarse.h"
 
-#include "raster/faces.h"
 #include "raster/kernels/scan.h"
 
 enum { WHITE_ROW = 8 * FX_COARSE_LAYERS, WHITE = 0x7f00 };
@@ -204,7 +203,7 @@ static void find_colors(fx_tile *tile)
         v16_fill(color[c], WHITE, batch->count);
     fx_cell *cell = batch->cell;
     const bool is_twisted = cell->sample_count == 4;
-    if (normal && cell->sample_count > 1 && fx_mean_field(cell, FX_SAMPLE_TILT + 2) > 64)
+    if (normal && cell->has_bumps && fx_mean_field(cell, FX_SAMPLE_TILT + 2) > 64)
         find_gain(batch, normal);
     else
         v16_fill(cell->rows.gain_q15, 32768, batch->count);
@@ -272,7 +271,7 @@ static void tell_lamps(const fx_tile *tile)
 {
     const fx_viewpoint *view = tile->view;
     for (int l = 0; l < view->lamp_count; l++)
-        if (!fx_rect_is_empty(fx_rect_overlap(view->coarse->lamps[l].pixels, fx_tile_pixels(tile))))
+        if (fx_may_light(view, tile->batch.draw, l, fx_tile_pixels(tile)))
             FX_TELL(view, lit, tile, &(fx_lamp_report){&view->lamps[l], true, NULL});
 }
 

@@ -32,17 +32,41 @@ static void spare_background(fx_tile *tile)
                   v16_load(tile->color[0] + i) | (v16_load(is_bare + i) & FX_TONE_SPARED));
 }
 
+FX_INLINE void load_toned(const fx_tile *tile, size_t slot, fx_tone_mode mode, v16 color[3])
+{
+    FX_UNROLL
+    for (size_t c = 0; c < 3; c++)
+        color[c] = v16_load(tile->color[c] + slot);
+    v16 is_spared = v16_take_spared(color, mode);
+    v16_tone_map(color, mode, is_spared);
+}
+
+/* For vectors that are shorter than a block's rows. */
+FX_INLINE void store_block_by_rows(const fx_tile *tile, size_t block, fx_tone_mode mode,
+                                   uint32_t *row, ptrdiff_t pitch)
+{
+    const uint16_t *dither = tile->film->block_dither;
+    for (size_t first = 0; first < 64; first += 8, row += pitch) {
+        _Pragma("GCC unroll 2") for (size_t x = 0; x < 8; x += V16_LANES)
+        {
+            v16 color[3];
+            load_toned(tile, block * 64 + first + x, mode, color);
+            v16_store_pixels(row + x, color, v16_load(dither + first + x));
+        }
+    }
+}
+
 FX_INLINE void store_block(const fx_tile *tile, size_t block, fx_tone_mode mode,
                            uint32_t *first_row, ptrdiff_t pitch)
 {
+    if (V16_LANES < 8) {
+        store_block_by_rows(tile, block, mode, first_row, pitch);
+        return;
+    }
     _Pragma("GCC unroll 4") FX_EACH_V16(i, 64)
     {
         v16 color[3];
-        FX_UNROLL
-        for (int c = 0; c < 3; c++)
-            color[c] = v16_load(tile->color[c] + block * 64 + i);
-        v16 is_spared = v16_take_spared(color, mode);
-        v16_tone_map(color, mode, is_spared);
+        load_toned(tile, block * 64 + (size_t)i, mode, color);
         uint32_t pixels[V16_LANES];
         v16_store_pixels(pixels, color, v16_load(tile->film->block_dither + i % 32));
         FX_UNROLL
@@ -144,6 +168,8 @@ void fx_present_tile(fx_tile *tile)
         store_on_film(tile, is_bright);
     else if (mode == FX_TONE_CLAMP)
         store_in_target(tile, FX_TONE_CLAMP);
+    else if (V16_LANES <= 4 && mode == FX_TONE_CURVE)
+        store_in_target(tile, FX_TONE_CURVE);
     else
         store_in_target(tile, mode);
 }

@@ -201,6 +201,14 @@ FX_INLINE bool fx_slopes_are_below(const fx_triangle *t, int bits)
     return fx_abs64(t->depth_dx_q16) + fx_abs64(t->depth_dy_q16) < fx_power2(16 + bits);
 }
 
+/* A 32-bit CPU shifts far more cheaply by a constant. */
+FX_INLINE uint32_t fx_depth_step(int64_t slope_q16, int bits)
+{
+    if (sizeof(void *) < 8)
+        return (uint32_t)(bits ? (slope_q16 + 2048) >> 12 : (slope_q16 + 32768) >> 16);
+    return (uint32_t)fx_shr_round64(slope_q16, 16 - bits);
+}
+
 FX_INLINE void fx_begin_depth_scan(fx_depth_scan *scan, const fx_tile *tile, const fx_triangle *t)
 {
     scan->dx_q16 = (uint64_t)t->depth_dx_q16;
@@ -209,8 +217,8 @@ FX_INLINE void fx_begin_depth_scan(fx_depth_scan *scan, const fx_tile *tile, con
         (uint64_t)t->depth_q16 +
         (uint64_t)fx_dot2_wrapping(t->depth_dx_q16, tile->left, t->depth_dy_q16, tile->top);
     const int bits = fx_slopes_are_below(t, 23) ? 4 : 0; /* of fraction */
-    const fx_ramp ramp = fx_make_ramp((uint32_t)fx_shr_round64(t->depth_dx_q16, 16 - bits),
-                                      (uint32_t)fx_shr_round64(t->depth_dy_q16, 16 - bits));
+    const fx_ramp ramp =
+        fx_make_ramp(fx_depth_step(t->depth_dx_q16, bits), fx_depth_step(t->depth_dy_q16, bits));
     v32 rise = ramp.first + 2 * (uint32_t)bits;
     FX_UNROLL
     FX_EACH_V32(i, 64) {

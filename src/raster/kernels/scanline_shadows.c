@@ -1,11 +1,13 @@
 /* Counts a face of a shadow volume, by rows. */
 #include "raster/kernels/scanlines.h"
 
+#if FX_HAS_FEW_LANES
+
 enum { DEPTH = 3 };
 
 /* For each row of the tile, the first pixel that is covered, and the first after it that is not. */
 typedef struct outline {
-    _Alignas(16) int16_t bounds[2][FX_TILE];
+    _Alignas(16) int16_t bounds[2][FX_OUTLINE_ROWS];
     int top, bottom;
 } outline;
 
@@ -26,15 +28,17 @@ FX_INLINE void apply_edge(outline *o, fx_rect r, int32_t at, int32_t dx, int32_t
     narrow_rows(-1 - at - dx * (dx > 0 ? r.left : r.right - 1), -dy, &first, &end);
     if (first >= end || !dx)
         return;
-    fx_quotients q = fx_begin_quotients(at + dy * first, dy, dx > 0 ? dx : -dx);
-    int16_t *row = o->bounds[dx < 0] + first, *last = row + end - first;
+    _Alignas(16) int16_t own[FX_OUTLINE_ROWS];
+    const int count = end - first;
+    fx_walk_quotients(own, count, 1, at + dy * first, dy, dx > 0 ? dx : -dx);
+    v16_store(own + count, v16_splat(FX_TILE));
+    int16_t *rows = o->bounds[dx < 0] + first;
     if (dx > 0) {
-        for (; row < last; row++)
-            *row = (int16_t)fx_max(*row, -fx_take_quotient(&q));
+        FX_EACH_V16(i, count)
+            v16_store(rows + i, v16_max_s(v16_load(rows + i), v16_splat(1) - v16_load(own + i)));
     } else {
-        q.whole++;
-        for (; row < last; row++)
-            *row = (int16_t)fx_min(*row, fx_take_quotient(&q));
+        FX_EACH_V16(i, count)
+            v16_store(rows + i, v16_min_s(v16_load(rows + i), v16_load(own + i)));
     }
 }
 
@@ -48,9 +52,13 @@ static bool find_outline(outline *o, const fx_face_planes *face, fx_rect r)
         if (o->top >= o->bottom)
             return false;
     }
-    for (int y = o->top & -V16_LANES; y < o->bottom; y += V16_LANES)
-        v16_store(o->bounds[0] + y, v16_splat(r.left)),
-            v16_store(o->bounds[1] + y, v16_splat(r.right));
+    const v16 above = v16_splat(o->top - 1), below = v16_splat(o->bottom);
+    for (int y = o->top & -8; y < ((o->bottom + 7) & -8); y += V16_LANES) {
+        const v16 row = v16_load_u8(fx_counting_bytes + y);
+        const v16 is_within = v16_less_s(above, row) & v16_less_s(row, below);
+        v16_store(o->bounds[0] + y, v16_select(is_within, v16_splat(r.left), v16_splat(FX_TILE)));
+        v16_store(o->bounds[1] + y, is_within & v16_splat(r.right));
+    }
     for (int k = 0; k < 3; k++)
         apply_edge(o, r, (int32_t)face->at[k], (int32_t)face->dx[k], (int32_t)face->dy[k]);
     return true;
@@ -62,35 +70,73 @@ typedef struct counter {
     const fx_face_planes *face;
     fx_counts *counts;
     uint32_t weight;
+    bool has_rise;
+    _Alignas(16) uint32_t rise[64]; /* of the face's depth, from a block's first pixel */
 } counter;
 
-FX_INLINE void count_rows(const counter *c, int x, int first, int end, bool is_tested)
+static void find_rise(counter *c)
 {
-    const uint32_t block = (uint32_t)((first & -8) + (x >> 3)), weight = c->weight;
-    const uint32_t dx = c->face->dx[DEPTH], dy = c->face->dy[DEPTH];
-    const int shift = c->face->depth_shift;
-    const int16_t *bounds = c->outline.bounds[0] + first;
-    uint32_t *pixels = fx_uneven_block(c->counts, block) + (first & 7) * 8 - x;
-    const uint32_t *surface = c->stencil->depth + block * 64 + (first & 7) * 8 - x;
-    for (int y = first; y < end; y++, bounds++, pixels += 8, surface += 8) {
-        const int from = fx_max(bounds[0], x), to = fx_min(bounds[FX_TILE], x + 8);
-        uint32_t depth = c->face->at[DEPTH] + dy * (uint32_t)y + dx * (uint32_t)from;
-        for (int i = from; i < to; i++, depth += dx)
-            if (!is_tested || (int32_t)(depth - (surface[i] >> shift)) >= 0)
-                pixels[i] += weight;
+    const fx_ramp ramp = fx_make_ramp(c->face->dx[DEPTH], c->face->dy[DEPTH]);
+    v32 rise = ramp.first;
+    FX_UNROLL
+    FX_EACH_V32(i, 64) {
+        v32_store(c->rise + i, rise);
+        rise += fx_ramp_step(&ramp, i);
     }
+    c->has_rise = true;
 }
 
-static void count_band(const counter *c, int y, uint32_t columns)
+FX_INLINE void add_to_half(uint32_t *counts, uint32_t pixels, uint32_t weight)
+{
+    for (; pixels; pixels &= pixels - 1)
+        counts[__builtin_ctz(pixels)] += weight;
+}
+
+/* Of some pixels of half a block, those where the face is in front. */
+FX_INLINE uint32_t find_in_front(const uint32_t *surface, const uint32_t *rise, uint32_t depth,
+                                 int shift, uint32_t pixels)
+{
+    uint32_t behind = 0;
+    for (uint32_t left = pixels; left; left &= left - 1) {
+        const int i = __builtin_ctz(left);
+        if ((int32_t)(depth + rise[i] - (surface[i] >> shift)) < 0)
+            behind |= 1u << i;
+    }
+    return pixels & ~behind;
+}
+
+static void count_block(counter *c, int x, int y, bool is_tested, uint32_t depth)
+{
+    const uint32_t block = (uint32_t)(y + (x >> 3));
+    uint32_t pixels[2] = {fx_covered_rows(c->outline.bounds, x, y),
+                          fx_covered_rows(c->outline.bounds, x, y + 4)};
+    if (is_tested && !c->has_rise)
+        find_rise(c);
+    const uint32_t *surface = c->stencil->depth + (size_t)block * 64;
+    if (is_tested) {
+        pixels[0] = find_in_front(surface, c->rise, depth, c->face->depth_shift, pixels[0]);
+        pixels[1] =
+            find_in_front(surface + 32, c->rise + 32, depth, c->face->depth_shift, pixels[1]);
+    }
+    if (!(pixels[0] | pixels[1]))
+        return;
+    uint32_t *counts = fx_uneven_block(c->counts, block);
+    add_to_half(counts, pixels[0], c->weight);
+    add_to_half(counts + 32, pixels[1], c->weight);
+}
+
+static void count_band(counter *c, int y, uint32_t columns)
 {
     const outline *o = &c->outline;
     const fx_face_planes *face = c->face;
-    const int first = fx_max(y, o->top), end = fx_min(y + 8, o->bottom);
-    int from = FX_TILE, to = 0;
-    for (int row = first; row < end; row++)
-        from = fx_min(from, o->bounds[0][row]), to = fx_max(to, o->bounds[1][row]);
-    const int inner_from = end - first < 8 ? FX_TILE : fx_max(o->bounds[0][y], o->bounds[0][y + 7]);
-    const int inner_to = end - first < 8 ? 0 : fx_min(o->bounds[1][y], o->bounds[1][y + 7]) - 8;
+    v16 least = v16_splat(FX_TILE), most = v16_splat(0);
+    FX_UNROLL
+    FX_EACH_V16(i, 8)
+        least = v16_min_s(least, v16_load(o->bounds[0] + y + i)),
+        most = v16_max_s(most, v16_load(o->bounds[1] + y + i));
+    const int from = v16_least_s(least), to = v16_greatest_s(most);
+    const int inner_from = fx_max(o->bounds[0][y], o->bounds[0][y + 7]);
+    const int inner_to = fx_min(o->bounds[1][y], o->bounds[1][y + 7]) - 8;
     const int32_t dx = (int32_t)face->dx[DEPTH], dy = (int32_t)face->dy[DEPTH];
     const uint32_t at = face->at[DEPTH] + (uint32_t)dy * (uint32_t)y;
     const uint32_t best = at + 7 * (uint32_t)(fx_max(dx, 0) + fx_max(dy, 0));
@@ -102,11 +148,11 @@ static void count_band(const counter *c, int y, uint32_t columns)
             (int32_t)(best + rise - (c->stencil->farthest[block] >> face->depth_shift)) < 0)
             continue;
         if ((int32_t)(worst + rise - (c->stencil->nearest[block] >> face->depth_shift)) < 0)
-            count_rows(c, x, first, end, true);
+            count_block(c, x, y, true, at + rise);
         else if (x >= inner_from && x <= inner_to)
             c->counts->blocks[block] += c->weight;
         else
-            count_rows(c, x, first, end, false);
+            count_block(c, x, y, false, 0);
     }
 }
 
@@ -114,10 +160,12 @@ void fx_count_by_rows(const fx_stencil *stencil, const fx_face_planes *face, uin
                       uint32_t weight, fx_counts *counts)
 {
     counter c;
-    c.stencil = stencil, c.face = face, c.counts = counts, c.weight = weight;
+    c.stencil = stencil, c.face = face, c.counts = counts, c.weight = weight, c.has_rise = false;
     if (!blocks || !find_outline(&c.outline, face, fx_rect_round_blocks(blocks)))
         return;
     for (int y = c.outline.top & -8; y < c.outline.bottom; y += 8)
         if (blocks >> y & 255)
             count_band(&c, y, (uint32_t)(blocks >> y));
 }
+
+#endif

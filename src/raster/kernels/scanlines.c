@@ -2,17 +2,14 @@
  * are reached, or else lie behind all that their block has. Neither kind is tested. */
 #include "raster/kernels/scanlines.h"
 
+#if FX_HAS_FEW_LANES
+
 /* For each row of the tile, the first pixel that is covered, and the first after it that is not. */
 typedef struct outline {
-    _Alignas(16) int16_t bounds[2][FX_TILE];
+    _Alignas(16) int16_t bounds[2][FX_OUTLINE_ROWS];
     int top, bottom;
     int bend_row, bend_x; /* where its middle corner is */
 } outline;
-
-/* The pixels of a row of a block from x on, for x from -64 to 64. */
-#define EIGHT(x) x, x, x, x, x, x, x, x
-static const uint8_t FROM[2 * FX_TILE + 1] = {
-    EIGHT(EIGHT(255)), 255, 254, 252, 248, 240, 224, 192, 128};
 
 /* An edge bounds the rows from its upper end to its lower. */
 FX_INLINE void walk_edge(outline *o, const fx_tile *tile, const fx_triangle *t, int from, int to)
@@ -28,10 +25,10 @@ FX_INLINE void walk_edge(outline *o, const fx_tile *tile, const fx_triangle *t, 
     int32_t start = 0;
     if (FX_RARELY((int32_t)n != n))
         start = (int32_t)(n / dy), n %= dy;
-    fx_quotients q = fx_begin_quotients((int32_t)n, dx, dy);
-    q.whole += start;
-    for (int16_t *row = o->bounds[!is_left] + first, *last = row + end - first; row < last; row++)
-        *row = (int16_t)fx_take_quotient(&q);
+    int16_t *rows = o->bounds[!is_left];
+    const int16_t next = rows[end];
+    fx_walk_quotients(rows + first, end - first, start, (int32_t)n, dx, dy);
+    rows[end] = next;
 }
 
 static void find_outline(outline *o, const fx_tile *tile, const fx_triangle *t)
@@ -53,16 +50,6 @@ static void find_outline(outline *o, const fx_tile *tile, const fx_triangle *t)
     o->bend_x = ((t->x[middle] + 255) >> 8) - tile->left;
 }
 
-FX_INLINE uint32_t covered_rows(const outline *o, int x, int y)
-{
-    const uint8_t *from = FROM + FX_TILE - x;
-    uint32_t mask = 0;
-    FX_UNROLL
-    for (int row = 3; row >= 0; row--)
-        mask = mask << 8 | (from[o->bounds[0][y + row]] & ~(uint32_t)from[o->bounds[1][y + row]]);
-    return mask;
-}
-
 typedef struct tester {
     fx_depth_scan depth;
     fx_tile *tile;
@@ -72,13 +59,21 @@ typedef struct tester {
     uint32_t most_rise, least_rise;
 } tester;
 
+FX_INLINE void begin_test(tester *t, fx_tile *tile, const fx_triangle *triangle)
+{
+    t->tile = tile, t->triangle = triangle, t->has_depth = false;
+    t->nearest = triangle->nearest + FX_DEPTH_SLACK,
+    t->farthest = triangle->farthest - FX_DEPTH_SLACK;
+}
+
 static void begin_depth(tester *t)
 {
     const fx_triangle *own = t->triangle;
     const int farthest = (own->depth_dx_q16 < 0 ? 7 : 0) + (own->depth_dy_q16 < 0 ? 56 : 0);
     fx_begin_depth_scan(&t->depth, t->tile, own);
     t->has_depth = true;
-    t->is_gentle = fx_slopes_are_below(own, 22);
+    t->is_gentle = (uint64_t)own->depth_dx_q16 + ((uint64_t)1 << 37) < (uint64_t)1 << 38 &&
+                   (uint64_t)own->depth_dy_q16 + ((uint64_t)1 << 37) < (uint64_t)1 << 38;
     t->least_rise = t->depth.rise[farthest], t->most_rise = t->depth.rise[63 - farthest];
 }
 
@@ -115,7 +110,8 @@ FX_INLINE void write_depths(uint32_t *depths, const uint32_t *rise, uint32_t fir
 }
 
 /* Returns the pixels that pass. Once the opaque surfaces are done, all count as written. */
-static uint64_t test_block(tester *t, uint32_t block, uint64_t mask, bool writes, bool is_blended)
+FX_INLINE uint64_t test_block(tester *t, uint32_t block, uint64_t mask, bool writes,
+                              bool is_blended)
 {
     fx_tile *tile = t->tile;
     const bool is_clipped = t->farthest <= tile->view->far_depth;
@@ -139,16 +135,12 @@ static uint64_t test_block(tester *t, uint32_t block, uint64_t mask, bool writes
                   (uint64_t)find_hidden(depths + 32, t->depth.rise + 32, first,
                                         (uint32_t)(doubtful >> 32))
                       << 32);
-    if (!mask || is_blended)
+    if (!mask || !writes)
         return mask;
-    /* What the alpha test may leave empty is as far as can be. */
-    const int32_t own = writes ? farthest : tile->view->far_depth;
-    const bool replaces = writes && !(tile->written[block] & ~mask);
+    const bool replaces = !(tile->written[block] & ~mask);
     tile->least_written[block] =
-        (uint32_t)(replaces ? own : fx_min(own, (int32_t)tile->least_written[block]));
+        (uint32_t)(replaces ? farthest : fx_min(farthest, (int32_t)tile->least_written[block]));
     tile->written[block] |= mask;
-    if (!writes)
-        return mask;
     write_depths(depths, t->depth.rise, first, (uint32_t)mask);
     write_depths(depths + 32, t->depth.rise + 32, first, (uint32_t)(mask >> 32));
     tile->nearest[block] = (uint32_t)fx_max((int32_t)tile->nearest[block], nearest);
@@ -166,7 +158,7 @@ FX_INLINE bool hides_band(const fx_tile *tile, int32_t nearest, int row, int lef
     return true;
 }
 
-static int scan(fx_tile *tile, const fx_triangle *triangle, bool writes, fx_patch *patches)
+FX_INLINE int scan(fx_tile *tile, const fx_triangle *triangle, bool writes, fx_patch *patches)
 {
     const int left = fx_max(triangle->first[0] - tile->left, 0);
     const int right = fx_min(triangle->last[0] - tile->left, FX_TILE - 1);
@@ -175,9 +167,7 @@ static int scan(fx_tile *tile, const fx_triangle *triangle, bool writes, fx_patc
     o.bottom = fx_min(fx_min(triangle->last[1] + 1, (fx_max3(triangle->y) + 255) >> 8) - tile->top,
                       FX_TILE);
     tester t;
-    t.tile = tile, t.triangle = triangle, t.has_depth = false;
-    t.nearest = triangle->nearest + FX_DEPTH_SLACK,
-    t.farthest = triangle->farthest - FX_DEPTH_SLACK;
+    begin_test(&t, tile, triangle);
     while (o.top < o.bottom && hides_band(tile, t.nearest, o.top, left, right))
         o.top = (o.top | 7) + 1;
     if (o.top >= o.bottom)
@@ -209,8 +199,8 @@ static int scan(fx_tile *tile, const fx_triangle *triangle, bool writes, fx_patc
                 continue;
             uint64_t mask = x >= inner_from && x <= inner_to
                                 ? FX_WHOLE_BLOCK
-                                : covered_rows(&o, x, y) | (uint64_t)covered_rows(&o, x, y + 4)
-                                                               << 32;
+                                : fx_covered_rows(o.bounds, x, y) |
+                                      (uint64_t)fx_covered_rows(o.bounds, x, y + 4) << 32;
             mask = mask ? test_block(&t, block, mask, writes, is_blended) : 0;
             if (mask)
                 *next++ = (fx_patch){mask, triangle, block};
@@ -229,10 +219,15 @@ void fx_begin_scanlines(fx_tile *tile, const fx_pixel_set *stencil)
     }
 }
 
-void fx_scan_opaque(fx_tile *tile, const fx_triangle *triangle)
+FX_INLINE void make_room(fx_tile *tile)
 {
     if (tile->patch_count > FX_PATCH_ROOM - FX_BLOCKS)
         fx_drop_hidden_patches(tile);
+}
+
+void fx_scan_opaque(fx_tile *tile, const fx_triangle *triangle)
+{
+    make_room(tile);
     tile->patch_count += scan(tile, triangle, true, tile->patches + tile->patch_count);
 }
 
@@ -240,3 +235,18 @@ int fx_scan_untested(fx_tile *tile, const fx_triangle *triangle, fx_patch patche
 {
     return scan(tile, triangle, false, patches);
 }
+
+void fx_commit_by_rows(fx_tile *tile, const fx_patch *patches, int count)
+{
+    if (!count)
+        return;
+    tester t;
+    begin_test(&t, tile, patches->triangle);
+    make_room(tile);
+    for (const fx_patch *patch = patches; patch < patches + count; patch++) {
+        test_block(&t, patch->block, patch->mask, true, false);
+        tile->patches[tile->patch_count++] = *patch;
+    }
+}
+
+#endif

@@ -2,7 +2,7 @@
 #include "raster/kernels/air.h"
 #include "raster/kernels/effects.h"
 #include "raster/kernels/encode.h"
-#include "raster/kernels/tile_pass.h"
+#include "raster/kernels/scanlines.h"
 
 /* Without highlights, light from suns is the same wherever a pixel is. */
 static bool needs_places(const fx_viewpoint *view, const fx_draw *draw)
@@ -119,7 +119,8 @@ void fx_commit_solid_pixels(fx_tile *tile)
         patches[count] = (fx_patch){solid, span->triangle, span->first_slot / 64u};
         count += solid != 0;
     }
-    fx_commit_patches(tile, patches, count);
+    fx_uses_scanlines(tile->view) ? fx_commit_by_rows(tile, patches, count)
+                                  : fx_commit_patches(tile, patches, count);
 }
 
 FX_INLINE void store_spread(fx_tile *tile, const fx_span *span, bool blends, bool is_whole)
@@ -151,9 +152,11 @@ FX_INLINE void store_packed(fx_tile *tile, const fx_span *span)
 {
     const fx_batch *batch = &tile->batch;
     uint16_t *red = tile->color[0], *green = tile->color[1], *blue = tile->color[2];
-    FX_OPAQUE_TO_COMPILER(red);
-    FX_OPAQUE_TO_COMPILER(green);
-    FX_OPAQUE_TO_COMPILER(blue);
+    if (sizeof red > 4) { /* a 32-bit x86 has no registers to spare for them */
+        FX_OPAQUE_TO_COMPILER(red);
+        FX_OPAQUE_TO_COMPILER(green);
+        FX_OPAQUE_TO_COMPILER(blue);
+    }
     for (size_t i = span->first, end = i + span->count; i < end; i++) {
         size_t slot = batch->slot[i];
         red[slot] = batch->color[0][i], green[slot] = batch->color[1][i],

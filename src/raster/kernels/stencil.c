@@ -17,6 +17,21 @@ FX_INLINE void scale_depths(const fx_shadows *shadows, int up, const uint32_t *f
         v32_store(to + i, v32_shr_u(v32_shl(biased(&own, v32_load(from + i)), up), 3));
 }
 
+/* The blocks that any volume's bounds touch. */
+static uint64_t blocks_near_volumes(const fx_tile *tile)
+{
+    uint64_t blocks = 0;
+    for (int thread = 0; thread < tile->bins->thread_count; thread++) {
+        for (const fx_bin_entry *e = fx_first_caster(tile, thread); e && ~blocks; e = e->next) {
+            const fx_caster_visit *visit = (const fx_caster_visit *)e->item;
+            for (uint64_t left = visit->volumes; left;)
+                blocks |= fx_blocks_within(
+                    tile, visit->built->caster->volumes[fx_take_lowest_bit(&left)].region.pixels);
+        }
+    }
+    return blocks;
+}
+
 static void measure_depths(const fx_tile *tile, fx_stencil *stencil)
 {
     const fx_shadows *shadows = tile->view->shadows;
@@ -25,7 +40,14 @@ static void measure_depths(const fx_tile *tile, fx_stencil *stencil)
     const uint64_t in_view = fx_blocks_within(tile, tile->view->scissor);
     int32_t least = FX_NEAREST_DEPTH, greatest = 0;
     stencil->receivers = 0;
+    /* For an old CPU, measuring costs more than finding where it is not needed. */
+    const uint64_t needed =
+        tile->view->coarse && !shadows->shows_volumes ? blocks_near_volumes(tile) : FX_WHOLE_BLOCK;
     for (size_t block = 0; block < FX_BLOCKS; block++) {
+        if (FX_RARELY(!(needed >> block & 1))) {
+            stencil->nearest[block] = stencil->farthest[block] = 0;
+            continue;
+        }
         v32 nearest = v32_splat(1), farthest = v32_splat(INT32_MAX);
         FX_UNROLL
         FX_EACH_V32(i, 64) {

@@ -143,7 +143,7 @@ static fx_triangle_list sort_from_behind(fx_tile *tile, fx_triangle_list list)
 static void blend_from_behind(fx_tile *tile, fx_triangle_list list)
 {
     uint32_t splats_drawn = 0;
-    if (list.first < list.end)
+    if (list.first < list.end && (!fx_uses_scanlines(tile->view) || tile->view->opening_count))
         fx_measure_nearest(tile);
     while (list.first < list.end) {
         const fx_draw *draw = (*list.first)->item.draw;
