@@ -9,6 +9,9 @@
 
 #define SCENE_FOLDER "scenes/"
 #define SCENE_SUFFIX ".ini"
+#define LOW_SUFFIX "-low"
+
+enum { MOST_SCENES = 256 };
 
 bool builtin_is_path(const char *path)
 {
@@ -83,25 +86,67 @@ static void copy_first_comment(const char *text, char *out, size_t size)
     snprintf(out, size, "%.*s", (int)strcspn(text, "\r\n"), text);
 }
 
+static void copy_name(const builtin_file *file, builtin_scene *out)
+{
+    const char *name = file->path + strlen(SCENE_FOLDER);
+    snprintf(out->name, sizeof out->name, "%.*s", (int)(strlen(name) - strlen(SCENE_SUFFIX)), name);
+}
+
+/* Where the line that starts with this word is in the tour's running order, or -1. */
+static int place_in_tour(const char *name, size_t length)
+{
+    const builtin_file *tour = builtin_find(BUILTIN_TOUR);
+    const char *text = tour ? (const char *)tour->bytes.data : "";
+    for (const char *line = text; *line; line += strspn(line, "\r\n")) {
+        if (strcspn(line, " \t\r\n") == length && strncmp(line, name, length) == 0)
+            return (int)(line - text);
+        line += strcspn(line, "\n");
+    }
+    return -1;
+}
+
+/* Fills in the name and the group, and returns a number to sort by. */
+static int rank_scene(const builtin_file *file, builtin_scene *out)
+{
+    copy_name(file, out);
+    const bool is_low = has_suffix(out->name, LOW_SUFFIX);
+    const int place = place_in_tour(out->name, strlen(out->name) - is_low * strlen(LOW_SUFFIX));
+    out->group = is_low ? SCENES_LOW : place < 0 ? SCENES_OTHER : SCENES_OF_TOUR;
+    return (int)out->group << 20 | (place + 1);
+}
+
+static bool describe_scene(const builtin_file *file, builtin_scene *out)
+{
+    rank_scene(file, out);
+    snprintf(out->path, sizeof out->path, BUILTIN_PREFIX "%s", file->path);
+    copy_first_comment((const char *)file->bytes.data, out->summary, sizeof out->summary);
+    return true;
+}
+
 bool builtin_scene_at(int index, builtin_scene *out)
 {
-    for (const builtin_file *const *file = builtin_files; *file; file++) {
-        if (!is_scene((*file)->path) || index-- != 0)
+    const builtin_file *sorted[MOST_SCENES];
+    int ranks[MOST_SCENES], count = 0;
+    for (const builtin_file *const *file = builtin_files; *file && count < MOST_SCENES; file++) {
+        if (!is_scene((*file)->path))
             continue;
-        const char *name = (*file)->path + strlen(SCENE_FOLDER);
-        snprintf(out->name, sizeof out->name, "%.*s", (int)(strlen(name) - strlen(SCENE_SUFFIX)),
-                 name);
-        snprintf(out->path, sizeof out->path, BUILTIN_PREFIX "%s", (*file)->path);
-        copy_first_comment((const char *)(*file)->bytes.data, out->summary, sizeof out->summary);
-        return true;
+        const int rank = rank_scene(*file, out);
+        int i = count++;
+        for (; i > 0 && ranks[i - 1] > rank; i--)
+            ranks[i] = ranks[i - 1], sorted[i] = sorted[i - 1];
+        ranks[i] = rank, sorted[i] = *file;
     }
-    return false;
+    return index >= 0 && index < count && describe_scene(sorted[index], out);
 }
 
 bool builtin_scene_named(const char *name, builtin_scene *out)
 {
-    for (int i = 0; builtin_scene_at(i, out); i++)
+    for (const builtin_file *const *file = builtin_files; *file; file++) {
+        if (!is_scene((*file)->path))
+            continue;
+        copy_name(*file, out);
         if (strcasecmp(out->name, name) == 0)
-            return true;
+            return describe_scene(*file, out);
+    }
     return false;
 }

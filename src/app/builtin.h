@@ -13,7 +13,12 @@ typedef struct builtin_file {
 
 extern const builtin_file *const builtin_files[]; /* sorted by path, then NULL; see embed.mk */
 
+#define BUILTIN_TOUR BUILTIN_PREFIX "tour.txt"
+
+typedef enum scene_group { SCENES_OF_TOUR, SCENES_OTHER, SCENES_LOW } scene_group;
+
 typedef struct builtin_scene {
+    scene_group group;
     char name[64];
     char path[96];     /* with the prefix */
     char summary[200]; /* its first comment line */
@@ -24,7 +29,8 @@ const builtin_file *builtin_find(const char *path); /* with the prefix; NULL if 
 bool builtin_owns(fx_bytes bytes);
 void builtin_put_away(void); /* takes them out of memory until they are next read */
 
-/* Both return false if there is no such scene. Names match in any letter case. */
+/* Both return false if there is no such scene. They come by group, and then in the tour's order.
+ * Names match in any letter case. */
 bool builtin_scene_at(int index, builtin_scene *out);
 bool builtin_scene_named(const char *name, builtin_scene *out);
 

@@ -117,9 +117,9 @@ the_tour_hands_over_its_camera_and_its_menu_changes_the_scene() {
     eventually copies 'render harbour .*--eye'
     xdotool key m
     eventually choose_second_scene
-    eventually copies "render $("$program" scenes | awk 'NR == 2 { print $1 }') "
+    eventually copies 'render ritual '
     xdotool key l
-    eventually has_title dancer.glb
+    eventually has_title acolyte.glb
     xdotool key Return
     eventually shows_a_stop_of_the_tour
     quit_viewer
@@ -129,7 +129,7 @@ shows_a_stop_of_the_tour() {
     grep -qE "^$(xdotool getwindowname "$window" | cut -d' ' -f1)( |$)" "$OLDPWD/data/tour.txt"
 }
 
-# The menu lists the scenes in two columns, at the top right.
+# The menu lists the tour's scenes in order, in two columns, at the top right.
 choose_second_scene() {
     xdotool mousemove --window "$window" 270 30 click 1
     ! has_title harbour

@@ -155,13 +155,17 @@ static void describe_file(viewer *v)
 
 void panel_scenes(viewer *v, rect *room)
 {
+    static const char *const headings[] = {"The tour", "More scenes", "For old machines"};
     ui *u = &v->ui;
     begin_side_panel(v, "scenes", room);
     builtin_scene scene;
-    for (int i = 0; builtin_scene_at(i, &scene); i++) {
-        if (i == 0)
-            ui_heading(u, "Scenes");
-        if (i % 2 == 0)
+    for (int i = 0, group = -1, listed = 0; builtin_scene_at(i, &scene); i++) {
+        if (group != (int)scene.group) {
+            group = (int)scene.group, listed = 0;
+            ui_columns(u, 0);
+            ui_heading(u, headings[group]);
+        }
+        if (listed++ % 2 == 0)
             ui_columns(u, 2);
         if (ui_button(u, scene.name, strcmp(scene.name, v->studio->file) == 0))
             viewer_open(v, scene.name);
