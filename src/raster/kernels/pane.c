@@ -28,7 +28,8 @@ FX_INLINE corner farthest_corner(fx_triangle_list list, int step, int32_t a, int
  * Returns twice the area. */
 static int64_t choose_corners(fx_triangle *stand_in, fx_triangle_list list, int step)
 {
-    corner picks[2] = {farthest_corner(list, step, 1, 0, 1)};
+    corner picks[2];
+    picks[0] = farthest_corner(list, step, 1, 0, 1);
     const int32_t dx = picks[0].triangle->x[picks[0].index] - stand_in->x[0];
     const int32_t dy = picks[0].triangle->y[picks[0].index] - stand_in->y[0];
     picks[1] = farthest_corner(list, step, dy, -dx, 0);
