@@ -3,8 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#define TOUR_FILE BUILTIN_PREFIX "tour.txt"
-
 static void prefer_low_form(builtin_scene *scene)
 {
     char name[sizeof scene->name + sizeof "-low"];
@@ -21,22 +19,22 @@ static bool add_stop(itinerary *plan, fx_quality quality, const char *line, fx_e
     if (sscanf(line, "%63s %95s", name, stop.figure) < 1 || name[0] == '#')
         return true;
     if (plan->count == MOST_STOPS)
-        return fx_fail(err, FX_OVER_LIMIT, TOUR_FILE ": more than %d scenes", MOST_STOPS);
+        return fx_fail(err, FX_OVER_LIMIT, BUILTIN_TOUR ": more than %d scenes", MOST_STOPS);
     if (!builtin_scene_named(name, &stop.scene))
-        return fx_fail(err, FX_BAD_INPUT, TOUR_FILE ": %s is no built-in scene", name);
+        return fx_fail(err, FX_BAD_INPUT, BUILTIN_TOUR ": %s is no built-in scene", name);
     if (quality == FX_QUALITY_LOW)
         prefer_low_form(&stop.scene);
     snprintf(stop.file, sizeof stop.file, "%s",
              file_exists(stop.scene.name) ? stop.scene.path : stop.scene.name);
     if (itinerary_find(plan, stop.file) >= 0)
-        return fx_fail(err, FX_BAD_INPUT, TOUR_FILE ": %s comes twice", name);
+        return fx_fail(err, FX_BAD_INPUT, BUILTIN_TOUR ": %s comes twice", name);
     plan->stops[plan->count++] = stop;
     return true;
 }
 
 bool itinerary_read(itinerary *out, fx_quality quality, fx_error *err)
 {
-    const builtin_file *file = builtin_find(TOUR_FILE);
+    const builtin_file *file = builtin_find(BUILTIN_TOUR);
     out->count = 0;
     for (const char *text = file ? (const char *)file->bytes.data : ""; *text;) {
         char line[256];
@@ -46,7 +44,7 @@ bool itinerary_read(itinerary *out, fx_quality quality, fx_error *err)
             return false;
         text += length + (text[length] != '\0');
     }
-    return out->count > 1 || fx_fail(err, FX_BAD_INPUT, TOUR_FILE ": a tour needs two scenes");
+    return out->count > 1 || fx_fail(err, FX_BAD_INPUT, BUILTIN_TOUR ": a tour needs two scenes");
 }
 
 int itinerary_find(const itinerary *plan, const char *file)
