@@ -27,7 +27,7 @@ static bool find_offsets(const fx_take *take, double time, const fx_points *firs
     fx_arena arena = {0};
     const fx_points pose = fx_take_points(take, time, POINTS, &arena);
     const bool ok = pose.at != NULL;
-    for (int i = 0; i < pose.count; i++)
+    for (int i = 0; ok && i < pose.count; i++)
         for (int k = 0; k < 3; k++)
             out[3 * i + k] = (float)(pose.at[i][k] - first->at[i][k]);
     fx_arena_free(&arena);

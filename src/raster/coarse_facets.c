@@ -239,23 +239,23 @@ FX_INLINE int choose_level(const fx_texture *texture, int32_t gain_q8, int32_t p
                     texture->level_count - 1);
 }
 
-void fx_find_coarse_taps(const fx_facet *facet, int index, const fx_weights *w, fx_coarse_taps *out)
+void fx_find_coarse_taps(const fx_facet *facet, int layer, const fx_weights *w, fx_coarse_taps *out)
 {
     const fx_draw *draw = facet->triangle->item.draw;
-    const fx_coarse_layer *layer = &draw->coarse->layers[index];
-    const fx_texture *texture = layer->layer->texture;
-    const int bits = uv_bits_of(draw, index), up = 20 - bits;
+    const fx_coarse_layer *use = &draw->coarse->layers[layer];
+    const fx_texture *texture = use->layer->texture;
+    const int bits = uv_bits_of(draw, layer), up = 20 - bits;
     int32_t per_q20[2][2];
     FX_UNROLL
     for (int c = 0; c < 2; c++) {
-        const int32_t *uv = facet->uv[index][c];
+        const int32_t *uv = facet->uv[layer][c];
         FX_UNROLL
         for (int axis = 0; axis < 2; axis++)
             per_q20[c][axis] = fx_clamp(
                 (int32_t)((uint32_t)mix_rises(uv, w->per_q28[0][axis], w->per_q28[1][axis]) << up),
                 -(1 << 20), 1 << 20);
         const uint32_t own = (uint32_t)uv[0] + (uint32_t)mix_rises(uv, w->at_q28[0], w->at_q28[1]);
-        int32_t at_q20 = (int32_t)((own << up) + (layer->scroll_q16[c] << 4)), down = 4;
+        int32_t at_q20 = (int32_t)((own << up) + (use->scroll_q16[c] << 4)), down = 4;
         if (FX_RARELY(texture->edge[c] != FX_EDGE_REPEAT))
             down = texture->edge[c] == FX_EDGE_MIRROR ? 5 : 6;
         if (down == 6)

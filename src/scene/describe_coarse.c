@@ -298,8 +298,10 @@ static void describe_water_layers(const coarsener *c, const fx_water *water, con
         finish->layers[i / 2] =
             (fx_coarse_layer){.layer = &out->layer, .byte_count = 2, .is_plain = true};
         /* The second layer is turned, and its slopes with it. */
+        const int layer = i / 2;
+        const double turned = draw->water->sight.layers[layer].turn[0][i % 2];
         out->to_slope_q15[i / 2][i % 2] =
-            fx_to_q(1.41 * water->roughness * draw->water->sight.layers[i / 2].turn[0][i % 2] /
+            fx_to_q(1.41 * water->roughness * turned /
                         sqrt((double)turn[0] * turn[0] + (double)turn[1] * turn[1]) / 2,
                     15);
     }
