@@ -125,6 +125,10 @@ static void a_small_file_cannot_ask_for_a_huge_scene(void **state)
                  "1025 morph targets");
     expect_fault(repeated("'nodes':[{}],'skins':[{'joints':[", "0,", 4096, "0]}]}"), FX_OVER_LIMIT,
                  "4097 joints");
+    /* The joints are read from the positions' bytes, and no skin bounds them. */
+    expect_fault(sample_glb(EDITS("'skin':0,", "", "'byteOffset':24,'componentType':5121",
+                                  "'byteOffset':2,'componentType':5123")),
+                 FX_OVER_LIMIT, "joints");
     expect_fault(repeated("'extensions':{'KHR_lights_punctual':{'lights':[{'type':'point'}]}},"
                           "'nodes':[",
                           "{'extensions':{'KHR_lights_punctual':{'light':0}}},", 1025, "{}]}"),

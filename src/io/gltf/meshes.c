@@ -192,7 +192,9 @@ static void read_skinning(mesh_reader *r, const cJSON *attributes, int sets)
     int highest = g->failed ? 0 : fx_normalize_weights(p, g->model);
     if (highest == FX_NONE)
         fx_gltf_allocated(g, NULL);
-    if (highest >= *r->joints_needed)
+    /* A node with no skin may use the mesh too, so no skin's size need ever check this. */
+    if (fx_gltf_limit(g, attributes, highest + 1, FX_MAX_JOINTS, "joints") &&
+        highest >= *r->joints_needed)
         *r->joints_needed = highest + 1;
 }
 
