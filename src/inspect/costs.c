@@ -76,9 +76,11 @@ static void on_lit(fx_probe *probe, const fx_tile *tile, const fx_lamp_report *r
 static int shadow_work(const fx_tile *tile)
 {
     int work = 0;
-    for (int l = 0; l < tile->view->lamp_count; l++)
-        if (tile->stencil->lamps[l].shade)
-            work += fx_count_bits(tile->stencil->lamps[l].shade->counts.uneven) * PER_STENCIL_BLOCK;
+    for (int l = 0; l < tile->view->lamp_count; l++) {
+        const fx_shade *shade = tile->stencil->lamps[l].shade;
+        if (shade) /* the blocks on a shadow's edge, which every way of counting agrees on */
+            work += fx_count_bits(shade->darkened & shade->lightened) * PER_STENCIL_BLOCK;
+    }
     for (int thread = 0; thread < tile->bins->thread_count; thread++) {
         for (const fx_bin_entry *e = fx_first_caster(tile, thread); e; e = e->next) {
             const fx_caster_visit *visit = (const fx_caster_visit *)e->item;

@@ -217,7 +217,7 @@ static void put_taps(const reader *r, int index, int first_byte)
     put(r, "mip level", WHOLE, ONE(place.level));
     put(r, "level size", WHOLE, 2, (const int64_t[]){level->width, level->height});
     put(r, "texel", WHOLE, 2, (const int64_t[]){place.texel[0], place.texel[1]});
-    put_rows(r, "fraction", Q(16), 2, taps->level[0].fraction_q16[0]);
+    put(r, "fraction", Q(16), 2, (const int64_t[]){place.fraction_q16[0], place.fraction_q16[1]});
     put_texels(r, index, first_byte);
     if (layer->blends_levels)
         put_rows(r, "next level's share", Q(15), 1, taps->second_share_q15);

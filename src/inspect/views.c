@@ -108,9 +108,9 @@ fx_texel_place fx_find_texel_place(const fx_batch *batch, int layer, int lane)
     const uint32_t at[2] = {x - level->x, y - level->y}, size[2] = {level->width, level->height};
     for (int k = 0; k < 2; k++) {
         place.texel[k] = (int32_t)at[k];
-        place.fraction_q16[k] = taps->fraction_q16[k][lane];
+        place.fraction_q16[k] = fx_picks_texels(own) ? 0 : taps->fraction_q16[k][lane];
         place.uv_q16[k] =
-            (int32_t)(((at[k] << 16) + taps->fraction_q16[k][lane] + 32768) / size[k] & 65535);
+            (int32_t)(((at[k] << 16) + (uint32_t)place.fraction_q16[k] + 32768) / size[k] & 65535);
     }
     return place;
 }
