@@ -16,7 +16,7 @@ typedef struct window_desc {
 
 /* FX_UNSUPPORTED: there is no display, or this build has no window. */
 window *window_open(const window_desc *desc, fx_error *err);
-void window_close(window *w);
+void window_close(window *w); /* on the way out: the window may show until the process ends */
 
 /* Returns false to stop. `wake_at` is the clock_now() at which to call it again if no event comes
  * first, and may be NEVER. */

@@ -93,9 +93,10 @@ void window_close(window *w)
 {
     SDL_free(w->dropped_path);
     SDL_FreeSurface(w->staging);
-    if (w->sdl)
-        SDL_DestroyWindow(w->sdl);
-    SDL_Quit();
+    /* On X11, SDL wakes itself through a second connection. If the window goes before that message
+     * arrives, Xlib exits with status 1. So there the window is left to end with the process. */
+    if (!is_driver("x11"))
+        SDL_Quit();
     free(w);
 }
 
