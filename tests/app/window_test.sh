@@ -276,17 +276,27 @@ shows_rows() {
     middle_rows 4 | cmp - "$1"
 }
 
+keeps_rows() {
+    for _ in {1..20}; do
+        shows_rows "$1" && sleep 0.1 || return
+    done
+}
+
 has_left() {
     ! shows_rows "$1"
 }
 
-# The clock runs, but the picture stays the same. No CPU draws it in time at a better quality.
+# The clock runs, but the picture stays the same. With a normal map every pixel meets every lamp,
+# so no CPU draws it in time at a better quality.
 auto_steps_down_to_low_and_stays_there() {
+    local bumps=$PWD/data/textures/flagstones-normal.jpg
     cd "$(mktemp -d -p "$scratch")"
+    cp "$bumps" bumps.jpg
     {
         printf '[scene]\nversion = 1\nlength = 600\n[camera]\nposition = 0 2 2\n[plane floor]\n'
-        printf 'size = 50 50\n[sphere unseen]\nposition = 0 0 9\nrotation = 0 0 0, spin 0 10 0\n'
-        printf '[light lamp%s]\nposition = 0 1 0\ncolor = 0.1 0.1 0.1\n' {1..8}
+        printf 'size = 50 50\nmaterial = stone\n[material stone]\nnormal_map = bumps.jpg\n'
+        printf '[sphere unseen]\nposition = 0 0 9\nrotation = 0 0 0, spin 0 10 0\n'
+        printf '[light lamp%s]\nposition = 0 1 0\ncolor = 0.1 0.1 0.1\n' {1..16}
     } >still.ini
     local options=(still.ini --size 640x480 --resolution 640x480 --isa scalar --threads 1)
     open_display 24
@@ -297,11 +307,8 @@ auto_steps_down_to_low_and_stays_there() {
     middle_rows 4 >low
     quit_viewer
     open_viewer "${options[@]}"
-    eventually shows_rows low
-    for _ in {1..20}; do
-        sleep 0.1
-        shows_rows low
-    done
+    # A fast machine tries the level above once, after a second, before it bars it.
+    eventually keeps_rows low
     xdotool key space
     eventually has_left low
     quit_viewer
