@@ -62,4 +62,10 @@ FX_INLINE int64_t fx_length_above(int64_t x, int64_t y, int64_t z)
     return (int64_t)fx_root_above((uint64_t)(x * x + y * y + z * z)) << shift;
 }
 
+/* Of 0xRRGGBB; channel 0 is red. */
+FX_INLINE int fx_channel_of(uint32_t rgb, int channel)
+{
+    return (int)(rgb >> (16 - 8 * channel) & 255);
+}
+
 #endif

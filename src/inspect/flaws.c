@@ -127,8 +127,7 @@ int fx_test_depth_flawed(fx_tile *tile, const fx_triangle *const *triangles, int
     for (; done < count && triangles[done]->item.draw->finish->coverage == FX_OPAQUE; done++) {
         fx_patch patches[FX_BLOCKS];
         int patch_count = fx_rasterize_untested(tile, triangles[done], patches);
-        if (tile->patch_count > FX_PATCH_ROOM - FX_BLOCKS)
-            fx_drop_hidden_patches(tile);
+        fx_room_for_patches(tile);
         for (int i = 0; i < patch_count; i++) {
             patches[i].mask = test_patch(tile, patches[i], buffer);
             if (patches[i].mask)

@@ -116,7 +116,7 @@ FX_PRINTF(2) const char *fx_session_text(fx_session *session, const char *format
 static inline void fx_tint_rows(uint16_t *red, size_t row_step, uint32_t rgb, int32_t share_q8)
 {
     for (size_t c = 0; c < 3; c++) {
-        int32_t from = red[c * row_step], to = (int32_t)(rgb >> (16 - 8 * c) & 255) * 16;
+        int32_t from = red[c * row_step], to = fx_channel_of(rgb, c) * 16;
         red[c * row_step] = (uint16_t)(from + ((to - from) * share_q8 >> 8));
     }
 }

@@ -1,6 +1,7 @@
 /* Fewer colours, by ordered dither: 16 bits, or a palette of 256. */
 #include <stdlib.h>
 
+#include "base/fixed.h"
 #include "fixel.h"
 
 enum {
@@ -25,11 +26,6 @@ static const uint8_t thresholds[8][8] = {
 };
 
 static const int eye_weights[3] = {3, 5, 2};
-
-static int channel_of(uint32_t color, int c)
-{
-    return (int)(color >> (16 - 8 * c) & 255);
-}
 
 /* Each channel rounds up where its fraction and `offset_q16` make a whole step. */
 static uint32_t cell_of(uint32_t color, uint32_t offset_q16)
@@ -75,7 +71,7 @@ static group measure(shade *shades, int count)
     for (int c = 0; c < 3; c++) {
         int64_t weight = 0, sum = 0, squares = 0;
         for (int i = 0; i < count; i++) {
-            const int64_t value = channel_of(shades[i].color, c);
+            const int64_t value = fx_channel_of(shades[i].color, c);
             weight += shades[i].weight;
             sum += value * shades[i].weight;
             squares += value * value * shades[i].weight;
@@ -96,7 +92,7 @@ static void split(group *g, group *other)
     int kept = 0;
     for (int i = 0; i < g->count; i++) {
         const shade next = g->shades[i];
-        if (channel_of(next.color, g->axis) <= g->cut) {
+        if (fx_channel_of(next.color, g->axis) <= g->cut) {
             g->shades[i] = g->shades[kept];
             g->shades[kept++] = next;
         }
@@ -169,7 +165,7 @@ static int nearest_entry(const fx_palette *palette, const int wanted[3])
     for (int i = 0; i < palette->count; i++) {
         int distance = 0;
         for (int c = 0; c < 3; c++) {
-            const int gap = wanted[c] - channel_of(palette->colors[i], c);
+            const int gap = wanted[c] - fx_channel_of(palette->colors[i], c);
             distance += eye_weights[c] * gap * gap;
         }
         if (distance < least)
@@ -182,7 +178,7 @@ static int lightness_of(uint32_t color)
 {
     int sum = 0;
     for (int c = 0; c < 3; c++)
-        sum += eye_weights[c] * channel_of(color, c);
+        sum += eye_weights[c] * fx_channel_of(color, c);
     return sum;
 }
 
@@ -193,12 +189,12 @@ static void mix_cell(fx_palette *palette, uint32_t cell)
     uint8_t *mix = palette->mixes[cell];
     int wanted[3];
     for (int c = 0; c < 3; c++)
-        wanted[c] = channel_of(color_of(cell), c);
+        wanted[c] = fx_channel_of(color_of(cell), c);
     for (int i = 0; i < MIX; i++) {
         const int entry = nearest_entry(palette, wanted);
         const uint32_t color = palette->colors[entry];
         for (int c = 0; c < 3; c++)
-            wanted[c] += channel_of(color_of(cell), c) - channel_of(color, c);
+            wanted[c] += fx_channel_of(color_of(cell), c) - fx_channel_of(color, c);
         int at = i;
         for (; at > 0 && lightness_of(palette->colors[mix[at - 1]]) > lightness_of(color); at--)
             mix[at] = mix[at - 1];

@@ -227,6 +227,12 @@ FX_INLINE void fx_begin_depth_scan(fx_depth_scan *scan, const fx_tile *tile, con
     }
 }
 
+/* The corner of a block at which a triangle's plane is farthest. */
+FX_INLINE int fx_farthest_slot(const fx_triangle *t)
+{
+    return (t->depth_dx_q16 < 0 ? 7 : 0) + (t->depth_dy_q16 < 0 ? 56 : 0);
+}
+
 FX_INLINE uint32_t fx_depth_at_block(const fx_depth_scan *scan, uint32_t block)
 {
     return (uint32_t)((scan->at_tile_q16 + scan->dx_q16 * (block * 8 & 56) +

@@ -69,7 +69,7 @@ FX_INLINE void begin_test(tester *t, fx_tile *tile, const fx_triangle *triangle)
 static void begin_depth(tester *t)
 {
     const fx_triangle *own = t->triangle;
-    const int farthest = (own->depth_dx_q16 < 0 ? 7 : 0) + (own->depth_dy_q16 < 0 ? 56 : 0);
+    const int farthest = fx_farthest_slot(own);
     fx_begin_depth_scan(&t->depth, t->tile, own);
     t->has_depth = true;
     t->is_gentle = (uint64_t)own->depth_dx_q16 + ((uint64_t)1 << 37) < (uint64_t)1 << 38 &&
@@ -219,16 +219,10 @@ void fx_begin_scanlines(fx_tile *tile, const fx_pixel_set *stencil)
     }
 }
 
-FX_INLINE void make_room(fx_tile *tile)
-{
-    if (tile->patch_count > FX_PATCH_ROOM - FX_BLOCKS)
-        fx_drop_hidden_patches(tile);
-}
-
 void fx_scan_opaque(fx_tile *tile, const fx_triangle *triangle)
 {
-    make_room(tile);
-    tile->patch_count += scan(tile, triangle, true, tile->patches + tile->patch_count);
+    fx_patch *patches = fx_room_for_patches(tile);
+    tile->patch_count += scan(tile, triangle, true, patches);
 }
 
 int fx_scan_untested(fx_tile *tile, const fx_triangle *triangle, fx_patch patches[FX_BLOCKS])
@@ -242,7 +236,7 @@ void fx_commit_by_rows(fx_tile *tile, const fx_patch *patches, int count)
         return;
     tester t;
     begin_test(&t, tile, patches->triangle);
-    make_room(tile);
+    fx_room_for_patches(tile);
     for (const fx_patch *patch = patches; patch < patches + count; patch++) {
         test_block(&t, patch->block, patch->mask, true, false);
         tile->patches[tile->patch_count++] = *patch;

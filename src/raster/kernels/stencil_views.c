@@ -8,11 +8,6 @@ static const uint32_t COUNT_COLOR[COUNT_COLORS] = {
     0xffffff, 0x58c4e8, 0x3f74e0, 0x7a55d6, 0xb545b8, 0xe0487e, 0xf2703f, 0xf7a52e, 0xf5dc3a,
 };
 
-static int32_t channel_of(uint32_t rgb, int c)
-{
-    return (int32_t)(rgb >> (16 - 8 * c) & 255);
-}
-
 static void show_counts(fx_tile *tile)
 {
     for (int slot = 0; slot < FX_SLOTS; slot++) {
@@ -26,7 +21,7 @@ static void show_counts(fx_tile *tile)
         uint32_t rgb = COUNT_COLOR[fx_min(total, COUNT_COLORS - 1)];
         int32_t grey = (tile->color[0][slot] + FX_WHITE) / 2;
         for (int c = 0; c < 3; c++)
-            tile->color[c][slot] = (uint16_t)(grey * channel_of(rgb, c) / 255);
+            tile->color[c][slot] = (uint16_t)(grey * fx_channel_of(rgb, c) / 255);
     }
 }
 
@@ -53,7 +48,7 @@ static void tint(fx_tile *tile, const fx_counts *counts, uint32_t rgb, int32_t l
     for (int slot = 0; slot < FX_SLOTS; slot++) {
         int32_t share_q8 = fx_min(fx_min(fx_count_at(counts, slot), DEEPEST_TINT) * layer_q8, 256);
         for (int c = 0; share_q8 && c < 3; c++) {
-            int32_t below = tile->color[c][slot], above = channel_of(rgb, c) * (FX_WHITE / 255);
+            int32_t below = tile->color[c][slot], above = fx_channel_of(rgb, c) * (FX_WHITE / 255);
             tile->color[c][slot] = (uint16_t)(below + ((above - below) * share_q8 >> 8));
         }
     }

@@ -61,6 +61,14 @@ void fx_measure_nearest(fx_tile *tile);
 /* Takes from each patch the pixels that later ones won, and fills `covered`. */
 void fx_drop_hidden_patches(fx_tile *tile);
 
+/* The end of the tile's patches, with room after it for one in each block. */
+FX_INLINE fx_patch *fx_room_for_patches(fx_tile *tile)
+{
+    if (tile->patch_count > FX_PATCH_ROOM - FX_BLOCKS)
+        fx_drop_hidden_patches(tile);
+    return tile->patches + tile->patch_count;
+}
+
 /* ---- Filling batches. Each call finishes the batch whenever it has no room. */
 
 void fx_begin_batches(fx_tile *tile, const fx_draw *draw, fx_batch_job job);
@@ -111,7 +119,7 @@ bool fx_present_background(const fx_tile *tile);
 
 FX_INLINE int fx_background_color(const fx_frame *frame, int channel)
 {
-    return (int)(frame->background >> (16 - 8 * channel) & 255) * 16;
+    return fx_channel_of(frame->background, channel) * 16;
 }
 
 /* Whether a highlight on a flat surface may be under 4 pixels in radius, where the eye or the lamp

@@ -87,8 +87,7 @@ FX_INLINE void test_block(tester *t, uint32_t block, coverage_test test, const f
 /* Blocks that the triangle covers, in front of all that is there, need no test. */
 FX_INLINE void write_blocks(tester *t, uint64_t blocks)
 {
-    const uint32_t least_rise = t->depth.rise[(t->triangle->depth_dx_q16 < 0 ? 7 : 0) +
-                                              (t->triangle->depth_dy_q16 < 0 ? 56 : 0)];
+    const uint32_t least_rise = t->depth.rise[fx_farthest_slot(t->triangle)];
     while (blocks) {
         const uint32_t block = (uint32_t)fx_take_lowest_bit(&blocks);
         const uint32_t first_depth = fx_depth_at_block(&t->depth, block);
@@ -209,16 +208,9 @@ void fx_drop_hidden_patches(fx_tile *tile)
     tile->patch_count = (int)(kept - tile->patches);
 }
 
-static fx_patch *room_for_patches(fx_tile *tile)
-{
-    if (tile->patch_count > FX_PATCH_ROOM - FX_BLOCKS)
-        fx_drop_hidden_patches(tile);
-    return tile->patches + tile->patch_count;
-}
-
 void fx_rasterize_opaque(fx_tile *tile, fx_triangle_list *list)
 {
-    fx_patch *patches = room_for_patches(tile);
+    fx_patch *patches = fx_room_for_patches(tile);
     int count = fx_starts_pane(*list) ? test_pane(tile, tile, list, patches)
                                       : test_triangle(tile, tile, *list->first++, patches);
     tile->patch_count += count;
@@ -242,7 +234,7 @@ void fx_commit_patches(fx_tile *tile, const fx_patch *patches, int count)
         tester t;
         fx_begin_depth_scan(&t.depth, tile, patch->triangle);
         do {
-            begin_test(&t, tile, tile, patch->triangle, room_for_patches(tile));
+            begin_test(&t, tile, tile, patch->triangle, fx_room_for_patches(tile));
             test_block(&t, patch->block, BY_MASK, NULL, patch->mask);
             tile->patch_count = (int)(t.next - tile->patches);
         } while (++patch < end && patch->triangle == t.triangle);
