@@ -19,6 +19,9 @@ RUN_TEST = @mkdir -p $(@D); FIXEL=$(LAUNCHER) platform/scripts/tests.sh run $@
 
 $(BUILD)/libsupport.a: $(SUPPORT_OBJECTS)
 
+# The stand-ins for libm serve the program's own code too, so they are linked whether or not the
+# test calls them.
+$(TEST_PROGRAMS): $(BUILD)/tests/support/powerpc_libm.o
 $(TEST_PROGRAMS): %$(EXE): %.o $(BUILD)/libsupport.a $(BUILD)/libapp.a $(BUILD)/libfixel.a
 	$(call say,LINK) $(LINK) $(TEST_LIBS) $(APP_LIBS) $(LIBS)
 

@@ -1,6 +1,6 @@
 /* glibc's double trigonometry for PowerPC sets the rounding mode with mffscrni, which an older CPU
- * takes as mffs but qemu 7.2 refuses. Tests want these functions for their expected values, so
- * there they come from the long double ones. Fixel itself calls none of them. */
+ * takes as mffs but qemu 7.2 refuses. The tests and the viewer's camera want these functions, so
+ * under it they come from the long double ones. */
 #include <math.h>
 
 #ifdef __powerpc__
