@@ -12,7 +12,7 @@ enum { MAX_EVENTS = 64, USUAL_REFRESH_RATE = 60 };
 struct window {
     SDL_Window *sdl;
     SDL_Surface *surface; /* SDL's own */
-    SDL_Surface *staging; /* drawn into instead, if `surface` has another format */
+    SDL_Surface *staging; /* drawn into instead, if `surface` has no fx_pixel_format */
     bool is_fullscreen;
     char *dropped_path;
     event events[MAX_EVENTS];
@@ -234,8 +234,9 @@ bool window_pixels(window *w, fx_target *out, fx_error *err)
     SDL_Surface *s = w->surface = SDL_GetWindowSurface(w->sdl);
     if (!s)
         return fail_sdl(err);
-    bool is_direct = s->format->format == SDL_PIXELFORMAT_RGB888 ||
-                     s->format->format == SDL_PIXELFORMAT_ARGB8888;
+    const bool is_16_bits = s->format->format == SDL_PIXELFORMAT_RGB565;
+    const bool is_direct = is_16_bits || s->format->format == SDL_PIXELFORMAT_RGB888 ||
+                           s->format->format == SDL_PIXELFORMAT_ARGB8888;
     if (w->staging && (is_direct || w->staging->w != s->w || w->staging->h != s->h)) {
         SDL_FreeSurface(w->staging);
         w->staging = NULL;
@@ -245,32 +246,17 @@ bool window_pixels(window *w, fx_target *out, fx_error *err)
     s = is_direct ? s : w->staging;
     if (!s)
         return fail_sdl(err);
-    *out = (fx_target){s->pixels, s->w, s->h, s->pitch / (int)sizeof *out->pixels};
+    *out = (fx_target){.pixels = s->pixels,
+                       .width = s->w,
+                       .height = s->h,
+                       .pitch = s->pitch / s->format->BytesPerPixel,
+                       .format = is_16_bits ? FX_RGB565 : FX_XRGB8888};
     return true;
-}
-
-/* SDL would cut the low bits off, which turns skies and fog into bands. A colour that the display
- * has, as all of --color rgb565's are, stays as it is. */
-static void dither_to_16_bits(const SDL_Surface *from, SDL_Surface *to)
-{
-    static const uint32_t order[2][4] = {{0x000000, 0x040204, 0x010001, 0x050205},
-                                         {0x060306, 0x020102, 0x070307, 0x030103}};
-    for (ptrdiff_t y = 0; y < to->h; y++) {
-        const uint32_t *in = (const uint32_t *)((const char *)from->pixels + y * from->pitch);
-        uint16_t *out = (uint16_t *)((char *)to->pixels + y * to->pitch);
-        const uint32_t *added = order[y % 2];
-        for (int x = 0, width = to->w; x < width; x++) {
-            uint32_t rgb = in[x] - (in[x] >> 5 & 0x070007) - (in[x] >> 6 & 0x000300) + added[x % 4];
-            out[x] = (uint16_t)((rgb >> 8 & 0xf800) | (rgb >> 5 & 0x07e0) | (rgb >> 3 & 0x001f));
-        }
-    }
 }
 
 void window_present(window *w)
 {
-    if (w->staging && w->surface->format->format == SDL_PIXELFORMAT_RGB565)
-        dither_to_16_bits(w->staging, w->surface);
-    else if (w->staging)
+    if (w->staging)
         SDL_BlitSurface(w->staging, NULL, w->surface, NULL);
     SDL_UpdateWindowSurface(w->sdl); /* fails only during a resize, which brings another frame */
 }

@@ -377,10 +377,20 @@ typedef struct fx_renderer_desc {
     fx_clock clock;
 } fx_renderer_desc;
 
+/* Both are in the CPU's byte order. */
+typedef enum fx_pixel_format {
+    FX_XRGB8888, /* `pixels`: 0xffRRGGBB */
+    FX_RGB565,   /* `pixels16`: red in the top 5 bits, with an ordered dither */
+} fx_pixel_format;
+
 typedef struct fx_target {
-    uint32_t *pixels; /* 0xffRRGGBB in the CPU's byte order, top row first */
+    union { /* top row first */
+        uint32_t *pixels;
+        uint16_t *pixels16;
+    };
     int width, height;
     int pitch; /* pixels from one row to the next */
+    fx_pixel_format format;
 } fx_target;
 
 typedef enum fx_stage {
@@ -519,7 +529,11 @@ bool fx_write_y4m_frame(const fx_target *picture, fx_sink sink, fx_error *err);
 /* Hashes the colours, in the same way on every CPU. Pass 0, or the last hash to chain frames. */
 uint64_t fx_checksum(const fx_target *picture, uint64_t previous);
 
-/* Both leave the pixels in 32 bits, with only the colours that a smaller framebuffer has. */
+/* Between pictures of one size and any formats. It dithers as drawing into `to` would have. */
+void fx_copy_picture(const fx_target *from, const fx_target *to);
+
+/* Both leave 32-bit pixels with only the colours of a smaller framebuffer, and 16-bit ones alone.
+ */
 #define FX_PALETTE_SIZE 256
 typedef struct fx_palette fx_palette;
 void fx_dither_to_rgb565(const fx_target *picture);

@@ -201,8 +201,14 @@ static bool photograph(fx_bake *bake, const sprite *s, int cell, fx_error *err)
     const fx_recipe *recipe = &bake->recipe;
     fx_arena *scratch = &bake->scratch;
     int width = s->sheet.cell_width, height = s->sheet.cell_height;
-    fx_target lit = {FX_NEW_RAW(scratch, uint32_t, width * height), width, height, width};
-    fx_target cover = {FX_NEW_RAW(scratch, uint32_t, width * height), width, height, width};
+    fx_target lit = {.pixels = FX_NEW_RAW(scratch, uint32_t, width * height),
+                     .width = width,
+                     .height = height,
+                     .pitch = width};
+    fx_target cover = {.pixels = FX_NEW_RAW(scratch, uint32_t, width * height),
+                       .width = width,
+                       .height = height,
+                       .pitch = width};
     fx_snapshot snapshot = {
         .instance_count = bake->take->cast.instance_count,
         .light_count = recipe->light_count ? recipe->light_count : FX_RIG_LIGHTS,

@@ -1,5 +1,7 @@
 #include "api/renderer.h"
 
+#include "raster/target.h"
+
 const char *fx_stage_name(fx_stage stage)
 {
     static const char *const names[FX_STAGE_COUNT] = {
@@ -48,22 +50,14 @@ uint64_t fx_renderer_now(const fx_renderer *renderer)
     return renderer->clock.nanoseconds ? renderer->clock.nanoseconds(renderer->clock.user) : 0;
 }
 
-bool fx_renderer_begin(fx_renderer *renderer, const fx_target *target, fx_error *err)
-{
-    fx_arena_reset(&renderer->frame);
-    renderer->stats = (fx_stats){0};
-    renderer->steps = NULL;
-    if (target->width < 1 || target->height < 1)
-        return fx_fail(err, FX_BAD_ARGUMENT, "a picture of %dx%d has no pixels", target->width,
-                       target->height);
-    return true;
-}
-
 bool fx_renderer_find_moment(fx_renderer *renderer, const fx_scene *scene, const fx_shot *shot,
                              const fx_target *target, fx_moment *moment, fx_error *err)
 {
     uint64_t start = fx_renderer_now(renderer);
-    if (!fx_renderer_begin(renderer, target, err) ||
+    fx_arena_reset(&renderer->frame);
+    renderer->stats = (fx_stats){0};
+    renderer->steps = NULL;
+    if (!fx_check_target(target, err) ||
         !fx_scene_moment(scene, shot, (double)target->width / target->height, &renderer->frame,
                          moment, err))
         return false;

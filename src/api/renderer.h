@@ -15,10 +15,7 @@ struct fx_renderer {
     fx_arena history; /* of the last pixel that was explained */
 };
 
-/* Starts a frame's arena and figures afresh, and checks the target's size. */
-bool fx_renderer_begin(fx_renderer *renderer, const fx_target *target, fx_error *err);
-
-/* The same, and then builds the shot's moment. */
+/* Starts a frame's arena and figures afresh, checks the target, and builds the shot's moment. */
 bool fx_renderer_find_moment(fx_renderer *renderer, const fx_scene *scene, const fx_shot *shot,
                              const fx_target *target, fx_moment *moment, fx_error *err);
 

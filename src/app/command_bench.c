@@ -39,7 +39,7 @@ bool command_bench(const request *r, fx_error *err)
     studio_report_warnings(&s);
     fx_target picture = {0};
     timings t = {0};
-    bool ok = picture_resize(&picture, set->width, set->height, err) &&
+    bool ok = studio_shape_frame(&s, &picture, err) &&
               timings_add(&t, &s, set->frames ? set->frames : DEFAULT_FRAMES, &picture, err) &&
               (!set->output || picture_save(&picture, set->output, OUTPUT_REPLACE, err)) &&
               print_report(&s, &t, err);

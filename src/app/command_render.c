@@ -14,7 +14,7 @@ static bool draw_batch(studio *s, png_batch *batch, int first, int count, fx_err
     const settings *set = &s->settings;
     for (batch->count = 0; batch->count < count; batch->count++) {
         fx_target *picture = &batch->frames[batch->count].picture;
-        if (!picture_resize(picture, set->width, set->height, err) ||
+        if (!studio_shape_frame(s, picture, err) ||
             !studio_draw_frame(s, first + batch->count, picture, err))
             return false;
     }
@@ -71,7 +71,7 @@ static bool draw(studio *s, destination_kind kind, fx_error *err)
         return draw_numbered(s, frames, err);
     fx_target picture = {0};
     bool ok =
-        picture_resize(&picture, set->width, set->height, err) &&
+        studio_shape_frame(s, &picture, err) &&
         (kind == DESTINATION_Y4M ? draw_video(s, frames, &picture, err)
                                  : studio_draw_frame(s, 0, &picture, err) &&
                                        picture_save(&picture, set->output, OUTPUT_REPLACE, err));

@@ -270,14 +270,25 @@ bool studio_draw_frame(studio *s, int index, const fx_target *picture, fx_error 
     return studio_shot(s, index, &shot, err) && studio_draw(s, &shot, picture, err);
 }
 
-bool picture_resize(fx_target *picture, int width, int height, fx_error *err)
+bool picture_reshape(fx_target *picture, int width, int height, fx_pixel_format format,
+                     fx_error *err)
 {
-    if (picture->pixels && picture->width == width && picture->height == height)
+    if (picture->pixels && picture->width == width && picture->height == height &&
+        picture->format == format)
         return true;
     free(picture->pixels);
-    *picture = (fx_target){calloc((size_t)width * (size_t)height, sizeof *picture->pixels), width,
-                           height, width};
+    *picture =
+        (fx_target){.pixels = calloc((size_t)width * (size_t)height, format == FX_RGB565 ? 2 : 4),
+                    .width = width,
+                    .height = height,
+                    .pitch = width,
+                    .format = format};
     return picture->pixels || fx_fail_memory(err);
+}
+
+bool picture_resize(fx_target *picture, int width, int height, fx_error *err)
+{
+    return picture_reshape(picture, width, height, FX_XRGB8888, err);
 }
 
 bool picture_save(const fx_target *picture, const char *path, output_mode mode, fx_error *err)

@@ -56,6 +56,8 @@ bool studio_reduce_color(studio *s, const fx_shot *shot, const fx_target *pictur
                          fx_error *err); /* and the second */
 const fx_history *studio_explain(studio *s, const fx_shot *shot, const fx_target *picture,
                                  const chosen_pixel *pixel, fx_error *err);
+bool studio_shape_frame(const studio *s, fx_target *picture,
+                        fx_error *err); /* as the settings ask */
 bool studio_draw_frame(studio *s, int index, const fx_target *picture, fx_error *err);
 
 /* Defined in studio_baking.c. */
@@ -68,7 +70,9 @@ fx_bake *studio_bake(const studio *s, const fx_bake_desc *desc, fx_error *err); 
 bool studio_animate(studio *s, fx_shot *shot, fx_error *err);
 
 /* Gives `picture`, which may be all zeros, that size. Release its pixels with free(). */
-bool picture_resize(fx_target *picture, int width, int height, fx_error *err);
+bool picture_reshape(fx_target *picture, int width, int height, fx_pixel_format format,
+                     fx_error *err);
+bool picture_resize(fx_target *picture, int width, int height, fx_error *err); /* in 32 bits */
 bool picture_save(const fx_target *picture, const char *path, output_mode mode, fx_error *err);
 
 /* Saves as the first fixel-NNNN.png that the current folder lacks, and gives its name. */

@@ -20,8 +20,10 @@ static bool fit_palette(studio *s, fx_shot shot, fx_error *err)
     shot.has_camera = false;
     shot.look.samples = 1;
     for (int i = 0; ok && i < SAMPLE_FRAMES; i++) {
-        fx_target frame = {sample.pixels + (ptrdiff_t)i * SAMPLE_HEIGHT * SAMPLE_WIDTH,
-                           SAMPLE_WIDTH, SAMPLE_HEIGHT, SAMPLE_WIDTH};
+        fx_target frame = {.pixels = sample.pixels + (ptrdiff_t)i * SAMPLE_HEIGHT * SAMPLE_WIDTH,
+                           .width = SAMPLE_WIDTH,
+                           .height = SAMPLE_HEIGHT,
+                           .pitch = SAMPLE_WIDTH};
         shot.time = (seconds > 0 ? seconds : ENDLESS_SECONDS) * (i + 0.5) / SAMPLE_FRAMES;
         ok = studio_draw_true_color(s, &shot, &frame, err);
     }
@@ -39,6 +41,13 @@ static void describe_colors(const studio *s, const fx_shot *shot, char *text, si
     shown.shot.clip = shot->clip;
     shown.shot.has_camera = false;
     options_describe(&shown, &s->settings, text, size);
+}
+
+bool studio_shape_frame(const studio *s, fx_target *picture, fx_error *err)
+{
+    const settings *set = &s->settings;
+    return picture_reshape(picture, set->width, set->height,
+                           set->color == COLOR_DEPTH_RGB565 ? FX_RGB565 : FX_XRGB8888, err);
 }
 
 bool studio_reduce_color(studio *s, const fx_shot *shot, const fx_target *picture, fx_error *err)

@@ -6,26 +6,7 @@
 #include "base/error.h"
 #include "base/real.h"
 #include "io/images.h"
-
-static bool check_size(int width, int height, fx_error *err)
-{
-    return (width > 0 && height > 0 && width <= FX_MAX_PICTURE_SIDE &&
-            height <= FX_MAX_PICTURE_SIDE) ||
-           fx_fail(err, FX_BAD_ARGUMENT, "a picture has 1 to %d pixels a side, not %dx%d",
-                   FX_MAX_PICTURE_SIDE, width, height);
-}
-
-static bool check_picture(const fx_target *picture, fx_error *err)
-{
-    if (!picture->pixels || picture->pitch < picture->width)
-        return fx_fail(err, FX_BAD_ARGUMENT, "the picture has no pixels, or too short a pitch");
-    return check_size(picture->width, picture->height, err);
-}
-
-static const uint32_t *row_of(const fx_target *picture, int y)
-{
-    return picture->pixels + (size_t)y * (size_t)picture->pitch;
-}
+#include "raster/target.h"
 
 static bool put(fx_sink sink, const void *data, size_t size, fx_error *err)
 {
@@ -56,8 +37,11 @@ enum { FILTER_UP = 2 };
 
 static void filter_rows(const fx_target *picture, bool has_alpha, uint8_t *out)
 {
+    uint32_t spare[2][FX_MAX_PICTURE_SIDE];
+    const uint32_t *row = fx_wide_row(picture, 0, spare[0]);
     for (int y = 0, width = picture->width; y < picture->height; y++) {
-        const uint32_t *row = row_of(picture, y), *above = row_of(picture, y ? y - 1 : 0);
+        const uint32_t *above = row;
+        row = fx_wide_row(picture, y, spare[y % 2]);
         uint32_t above_mask = y ? UINT32_MAX : 0;
         *out++ = FILTER_UP;
         for (int x = 0; x < width; x++) {
@@ -109,7 +93,7 @@ static bool put_png(png_format format, uint8_t *rows, fx_sink sink, fx_error *er
 
 static bool write_png(const fx_target *picture, bool has_alpha, fx_sink sink, fx_error *err)
 {
-    if (!check_picture(picture, err))
+    if (!fx_check_target(picture, err))
         return false;
     png_format format = {picture->width, picture->height, 8, has_alpha ? PNG_RGBA : PNG_RGB,
                          has_alpha ? 4 : 3};
@@ -158,7 +142,7 @@ static long common_divisor(long a, long b)
 
 bool fx_write_y4m_header(int width, int height, double fps, fx_sink sink, fx_error *err)
 {
-    if (!check_size(width, height, err))
+    if (!fx_check_size(width, height, err))
         return false;
     if (!(fps >= 0.001 && fps <= 1e6))
         return fx_fail(err, FX_BAD_ARGUMENT, "Y4M takes 0.001 to 1000000 frames a second");
@@ -177,14 +161,15 @@ bool fx_write_y4m_frame(const fx_target *picture, fx_sink sink, fx_error *err)
     static const int32_t weights_q16[3][4] = {{16829, 33039, 6416, 33 << 15},
                                               {-9714, -19070, 28784, 257 << 15},
                                               {28784, -24103, -4681, 257 << 15}};
-    if (!check_picture(picture, err) || !put(sink, "FRAME\n", 6, err))
+    if (!fx_check_target(picture, err) || !put(sink, "FRAME\n", 6, err))
         return false;
     uint8_t rows[8 * FX_MAX_PICTURE_SIDE],
         *out = rows; /* a sink may make a system call for each piece */
+    uint32_t spare[FX_MAX_PICTURE_SIDE];
     for (int plane = 0, width = picture->width; plane < 3; plane++) {
         const int32_t *w = weights_q16[plane];
         for (int y = 0; y < picture->height; y++) {
-            const uint32_t *row = row_of(picture, y);
+            const uint32_t *row = fx_wide_row(picture, y, spare);
             for (int x = 0; x < width; x++) {
                 int32_t r = (uint8_t)(row[x] >> 16), g = (uint8_t)(row[x] >> 8),
                         b = (uint8_t)row[x];
@@ -213,8 +198,9 @@ static uint64_t mix(uint64_t hash, uint64_t value)
 uint64_t fx_checksum(const fx_target *picture, uint64_t previous)
 {
     uint64_t hash = mix(previous, (uint64_t)picture->width << 32 | (uint32_t)picture->height);
-    for (int y = 0; y < picture->height; y++) {
-        const uint32_t *row = row_of(picture, y);
+    uint32_t spare[FX_MAX_PICTURE_SIDE];
+    for (int y = 0; y < picture->height && fx_check_target(picture, NULL); y++) {
+        const uint32_t *row = fx_wide_row(picture, y, spare);
         for (int x = 0; x < picture->width; x += 2) {
             uint64_t next = x + 1 < picture->width ? row[x + 1] : 0;
             hash = mix(hash, (next << 32 | row[x]) & UINT64_C(0x00ffffff00ffffff));

@@ -1,15 +1,15 @@
 #include "raster/film.h"
 
-/* Bayer's ordered dither. A colour that is a whole level, as the background is, never changes. */
-static void choose_dither(fx_film *film)
+#include "raster/target.h"
+
+/* A colour that is a whole level, as the background is, never changes. */
+static void lay_dither(fx_dither *out, bool dithers, int shift)
 {
-    static const uint8_t order[4][4] = {
-        {0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
     for (int y = 0; y < 4; y++)
         for (int x = 0; x < FX_TILE; x++)
-            film->row_dither[y][x] = film->post->dithers ? order[y][x % 4] : 8;
+            out->rows[y][x] = (uint16_t)((dithers ? fx_dither_order[y][x % 4] : 8) >> shift);
     for (int i = 0; i < 64; i++)
-        film->block_dither[i] = film->row_dither[i / 8 % 4][i % 8];
+        out->block[i] = out->rows[i / 8 % 4][i % 8];
 }
 
 static void make_glow_levels(fx_film *film, fx_arena *arena)
@@ -39,7 +39,9 @@ bool fx_load_film(fx_film *film, const fx_post *post, const fx_target *target, f
                       .tiles_across = across,
                       .tile_count = across * ((target->height + FX_TILE - 1) / FX_TILE),
                       .sums = post->exposure ? film->sums : NULL};
-    choose_dither(film);
+    lay_dither(&film->dither, post->dithers, 0);
+    if (target->format == FX_RGB565)
+        lay_dither(&film->dither_565, true, 1);
     if (!post->glow_level_count && post->exposure_count <= 1)
         return true;
     film->tiles = FX_NEW_RAW(arena, fx_film_tile, film->tile_count);

@@ -33,9 +33,13 @@ typedef enum fx_tile_content {
     FX_TILE_BRIGHT, /* it has added to the glow */
 } fx_tile_content;
 
+/* What is added to a colour before bits are cut from it. */
+typedef struct fx_dither {
+    uint16_t block[64], rows[4][FX_TILE];
+} fx_dither;
+
 typedef struct fx_film {
-    /* What is added before a colour is cut to 8 bits: for a block, and for four rows. */
-    uint16_t block_dither[64], row_dither[4][FX_TILE];
+    fx_dither dither, dither_565; /* on the way to 8 bits a channel, and from there to 5 */
     const fx_post *post;
     const fx_target *target;
     int tiles_across, tile_count;

@@ -1,8 +1,8 @@
-/* Fewer colours, by ordered dither: 16 bits, or a palette of 256. */
+/* A palette of 256 colours: fitting it to a picture, and dithering to it. */
 #include <stdlib.h>
 
 #include "base/fixed.h"
-#include "fixel.h"
+#include "raster/target.h"
 
 enum {
     CELLS = 1 << 16, /* the colours of RGB565 */
@@ -33,23 +33,6 @@ static uint32_t cell_of(uint32_t color, uint32_t offset_q16)
     return ((color >> 16 & 255) * (31 * 257) + offset_q16) >> 16 << 11 |
            ((color >> 8 & 255) * (63 * 257) + offset_q16) >> 16 << 5 |
            ((color & 255) * (31 * 257) + offset_q16) >> 16;
-}
-
-/* The top bits are repeated below, as a display does. */
-static uint32_t color_of(uint32_t cell)
-{
-    const uint32_t red = cell >> 11, green = cell >> 5 & 63, blue = cell & 31;
-    return 0xff000000 | (red << 3 | red >> 2) << 16 | (green << 2 | green >> 4) << 8 |
-           (blue << 3 | blue >> 2);
-}
-
-void fx_dither_to_rgb565(const fx_target *picture)
-{
-    for (int y = 0; y < picture->height; y++) {
-        uint32_t *row = picture->pixels + (ptrdiff_t)y * picture->pitch;
-        for (int x = 0; x < picture->width; x++)
-            row[x] = color_of(cell_of(row[x], thresholds[y & 7][x & 7] * 1024u + 512));
-    }
 }
 
 /* ---- Fitting: the group of colours with the most error is cut at its mean, again and again */
@@ -104,16 +87,18 @@ static void split(group *g, group *other)
 /* A weight grows as the root of the area, so that a small flame keeps its colours beside a sky. */
 static int list_shades(const fx_target *sample, shade *shades)
 {
-    for (int y = 0; y < sample->height; y++)
-        for (int x = 0; x < sample->width; x++)
-            shades[cell_of(sample->pixels[(ptrdiff_t)y * sample->pitch + x], 1 << 15)].weight++;
+    for (ptrdiff_t y = 0; y < sample->height; y++)
+        for (ptrdiff_t i = y * sample->pitch, end = i + sample->width; i < end; i++)
+            shades[sample->format == FX_RGB565 ? sample->pixels16[i]
+                                               : cell_of(sample->pixels[i], 1 << 15)]
+                .weight++;
     int count = 0;
     for (uint32_t cell = 0; cell < CELLS; cell++) {
         uint32_t root = 0;
         while ((uint64_t)root * root < shades[cell].weight)
             root++;
         if (root)
-            shades[count++] = (shade){color_of(cell), root};
+            shades[count++] = (shade){fx_widen_rgb565(cell), root};
     }
     return count;
 }
@@ -189,12 +174,12 @@ static void mix_cell(fx_palette *palette, uint32_t cell)
     uint8_t *mix = palette->mixes[cell];
     int wanted[3];
     for (int c = 0; c < 3; c++)
-        wanted[c] = fx_channel_of(color_of(cell), c);
+        wanted[c] = fx_channel_of(fx_widen_rgb565(cell), c);
     for (int i = 0; i < MIX; i++) {
         const int entry = nearest_entry(palette, wanted);
         const uint32_t color = palette->colors[entry];
         for (int c = 0; c < 3; c++)
-            wanted[c] += fx_channel_of(color_of(cell), c) - fx_channel_of(color, c);
+            wanted[c] += fx_channel_of(fx_widen_rgb565(cell), c) - fx_channel_of(color, c);
         int at = i;
         for (; at > 0 && lightness_of(palette->colors[mix[at - 1]]) > lightness_of(color); at--)
             mix[at] = mix[at - 1];
@@ -205,7 +190,7 @@ static void mix_cell(fx_palette *palette, uint32_t cell)
 
 void fx_dither_to_palette(const fx_target *picture, fx_palette *palette)
 {
-    for (int y = 0; y < picture->height; y++) {
+    for (int y = 0; picture->format != FX_RGB565 && y < picture->height; y++) {
         uint32_t *row = picture->pixels + (ptrdiff_t)y * picture->pitch;
         for (int x = 0; x < picture->width; x++) {
             const uint32_t threshold = thresholds[y & 7][x & 7];

@@ -1,6 +1,7 @@
 #include "scene/painter.h"
 
 #include "raster/pipeline.h"
+#include "raster/target.h"
 #include "scene/describe.h"
 #include "scene/describe_post.h"
 #include "scene/describe_water.h"
@@ -48,14 +49,8 @@ void fx_painter_set_editor(fx_painter *painter, fx_editor *editor)
 
 static bool check_request(const fx_look *look, const fx_target *target, fx_error *err)
 {
-    if (target->width < 1 || target->width > FX_MAX_PICTURE_SIDE || target->height < 1 ||
-        target->height > FX_MAX_PICTURE_SIDE)
-        return fx_fail(err, FX_BAD_ARGUMENT,
-                       "the picture is %dx%d, but each side must be from 1 to %d", target->width,
-                       target->height, FX_MAX_PICTURE_SIDE);
-    if (!target->pixels || target->pitch < target->width)
-        return fx_fail(err, FX_BAD_ARGUMENT,
-                       "the target needs pixels, and a pitch of at least its width");
+    if (!fx_check_target(target, err))
+        return false;
     if ((unsigned)look->view >= FX_VIEW_COUNT)
         return fx_fail(err, FX_BAD_ARGUMENT, "there is no view %d", (int)look->view);
     if ((unsigned)look->quality >= FX_QUALITY_COUNT)

@@ -20,8 +20,10 @@ static void assert_drawn_at(const fx_snapshot *snapshot, const double point[3], 
         camera.zfar = 4.02;
         uint32_t pixels[SIDE * SIDE];
         fx_look look = {.view = FX_VIEW_ALBEDO, .exposure = 1};
-        assert_true(fx_paint(painter, snapshot, &camera, &look,
-                             &(fx_target){pixels, SIDE, SIDE, SIDE}, &(fx_stats){0}, NULL));
+        assert_true(
+            fx_paint(painter, snapshot, &camera, &look,
+                     &(fx_target){.pixels = pixels, .width = SIDE, .height = SIDE, .pitch = SIDE},
+                     &(fx_stats){0}, NULL));
         double x = 0, y = 0, count = 0;
         for (int i = 0; i < SIDE * SIDE; i++) {
             int column = i % SIDE, row = i / SIDE, is_lit = (pixels[i] & 0xffffff) != 0;

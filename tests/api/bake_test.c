@@ -75,8 +75,9 @@ static double difference(const fixture *f, const fx_shot *a, const fx_shot *b)
 {
     static uint32_t pixels[2][SIDE * SIDE];
     for (int i = 0; i < 2; i++)
-        assert_true(fx_render(f->renderer, f->scene, i ? b : a,
-                              &(fx_target){pixels[i], SIDE, SIDE, SIDE}, NULL));
+        assert_true(fx_render(
+            f->renderer, f->scene, i ? b : a,
+            &(fx_target){.pixels = pixels[i], .width = SIDE, .height = SIDE, .pitch = SIDE}, NULL));
     double sum = 0;
     for (int i = 0; i < 3 * SIDE * SIDE; i++) {
         int shift = 8 * (i % 3);

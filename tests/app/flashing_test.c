@@ -52,8 +52,10 @@ static void the_ritual_flashes_once_and_never_flickers(void **state)
     double light[FRAMES];
     for (int i = 0; i < FRAMES; i++) {
         uint32_t pixels[WIDTH * HEIGHT];
-        assert_true(
-            studio_draw_frame(&s, FIRST + i, &(fx_target){pixels, WIDTH, HEIGHT, WIDTH}, NULL));
+        assert_true(studio_draw_frame(
+            &s, FIRST + i,
+            &(fx_target){.pixels = pixels, .width = WIDTH, .height = HEIGHT, .pitch = WIDTH},
+            NULL));
         light[i] = mean_luminance(pixels);
     }
     studio_close(&s);

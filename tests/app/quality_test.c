@@ -35,7 +35,7 @@ static void tall_pixels_fill_four_by_three(void **state)
     assert_memory_equal(&small, (&(rect){0, 30, 320, 240}), sizeof small);
 
     uint32_t rows[6] = {0, 60, 120, 180, 240, 0};
-    fx_target column = {rows, 1, 6, 1};
+    fx_target column = {.pixels = rows, .width = 1, .height = 6, .pitch = 1};
     squeeze_rows(&column, 5);
     static const int means[5] = {10, 80, 150, 220, 40};
     for (int y = 0; y < 5; y++)

@@ -9,7 +9,8 @@ enum { WIDTH = 200, HEIGHT = 160, SCALE = 2, ITEMS = 1000, ROWS = 4 };
 
 /* The target is the middle of this, so that a stray pixel shows. */
 static uint32_t pixels[3 * HEIGHT][3 * WIDTH];
-static const fx_target target = {&pixels[HEIGHT][WIDTH], WIDTH, HEIGHT, 3 * WIDTH};
+static const fx_target target = {
+    .pixels = &pixels[HEIGHT][WIDTH], .width = WIDTH, .height = HEIGHT, .pitch = 3 * WIDTH};
 
 typedef struct form {
     ui ui;
@@ -111,7 +112,7 @@ static void nothing_is_drawn_outside_the_target(void **state)
         canvas_fill_rounded(&c, r, seeded_below(&seed, 30), COLOR_PANEL);
         canvas_outline(&c, r, COLOR_TEXT);
         canvas_text(&c, r, (alignment)seeded_below(&seed, 3), COLOR_TEXT, text);
-        canvas_picture(&c, r, &(fx_target){white, 3, 2, 3});
+        canvas_picture(&c, r, &(fx_target){.pixels = white, .width = 3, .height = 2, .pitch = 3});
         canvas_line(&c, r.x, r.y, seeded_real(&seed, -1e12, 1e12), i % 9 ? r.height : NAN, ~0u);
     }
     for (int y = 0; y < 3 * HEIGHT; y++)
@@ -126,12 +127,35 @@ static void fills_blend_as_the_formula_says(void **state)
     for (uint64_t seed = 0, i = 0; i < 2000; i++) {
         uint32_t under = (uint32_t)seeded_bits(&seed), ink = (uint32_t)seeded_bits(&seed);
         uint32_t pixel = under;
-        canvas c = canvas_on(&(fx_target){&pixel, 1, 1, 1}, 1);
+        canvas c =
+            canvas_on(&(fx_target){.pixels = &pixel, .width = 1, .height = 1, .pitch = 1}, 1);
         canvas_fill(&c, c.clip, ink);
         double alpha = (ink >> 24) / 255.0;
         for (int shift = 0; shift < 24; shift += 8)
             assert_close(pixel >> shift & 255,
                          alpha * (ink >> shift & 255) + (1 - alpha) * (under >> shift & 255), 1.5);
+    }
+}
+
+/* Half a step each for the ink, the weight and the result. */
+static void fills_blend_in_16_bits_too(void **state)
+{
+    (void)state;
+    static const int shifts[3] = {0, 5, 11}, tops[3] = {31, 63, 31};
+    for (uint64_t seed = 0, i = 0; i < 2000; i++) {
+        const uint16_t under = (uint16_t)seeded_bits(&seed);
+        const uint32_t ink = (uint32_t)seeded_bits(&seed);
+        uint16_t pixel = under;
+        const fx_target one = {
+            .pixels16 = &pixel, .width = 1, .height = 1, .pitch = 1, .format = FX_RGB565};
+        const canvas c = canvas_on(&one, 1);
+        canvas_fill(&c, c.clip, ink);
+        const double alpha = (ink >> 24) / 255.0;
+        for (int k = 0; k < 3; k++)
+            assert_close((double)(pixel >> shifts[k] & tops[k]) / tops[k],
+                         alpha * (ink >> 8 * k & 255) / 255 +
+                             (1 - alpha) * (under >> shifts[k] & tops[k]) / tops[k],
+                         1.5 / 31);
     }
 }
 
@@ -164,6 +188,7 @@ int main(void)
         cmocka_unit_test(every_control_works_by_pointer),
         cmocka_unit_test(nothing_is_drawn_outside_the_target),
         cmocka_unit_test(fills_blend_as_the_formula_says),
+        cmocka_unit_test(fills_blend_in_16_bits_too),
         cmocka_unit_test(glyphs_differ_and_the_unknown_is_a_box),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -107,6 +107,31 @@ static void with_the_interface_hidden_the_screen_is_the_render(void **state)
     driver_close(&d);
 }
 
+/* The interface is in 5 bits a channel, and blends in as many. */
+static void a_16_bit_screen_shows_the_same_without_a_32_bit_picture(void **state)
+{
+    (void)state;
+    driver d;
+    driver_open(&d, DANCER, WIDTH + 1, HEIGHT + 1);
+    d.viewer->is_playing = false;
+    drive_key(&d, 'h');
+    fx_target wide = d.screen, widened = {0};
+    d.screen = (fx_target){0};
+    assert_true(picture_reshape(&d.screen, wide.width, wide.height, FX_RGB565, NULL) &&
+                picture_resize(&widened, wide.width, wide.height, NULL));
+    d.viewer->is_picture_stale = true;
+    drive(&d, NULL);
+    assert_int_equal(d.viewer->picture.format, FX_RGB565);
+    assert_null(d.viewer->converted.pixels);
+    fx_copy_picture(&d.screen, &widened);
+    for (int i = 0; i < wide.width * wide.height; i++)
+        for (int shift = 0; shift < 24; shift += 8)
+            assert_close(widened.pixels[i] >> shift & 255, wide.pixels[i] >> shift & 255, 2 * 8);
+    free(wide.pixels);
+    free(widened.pixels);
+    driver_close(&d);
+}
+
 static void drags_orbit_pan_and_look(void **state)
 {
     (void)state;
@@ -261,8 +286,9 @@ static void no_input_at_any_size_leads_to_an_error(void **state)
         viewer_step(d.viewer, events, COUNT_OF(events), d.now, &d.screen);
         if (d.viewer->error.status != FX_OK)
             fail_msg("frame %d: %s", (int)frame, d.viewer->error.message);
-        assert_true(picture_resize(&d.screen, 1 + seeded_below(&seed, 2 * WIDTH),
-                                   1 + seeded_below(&seed, 2 * HEIGHT), NULL));
+        assert_true(picture_reshape(&d.screen, 1 + seeded_below(&seed, 2 * WIDTH),
+                                    1 + seeded_below(&seed, 2 * HEIGHT),
+                                    frame % 2 ? FX_RGB565 : FX_XRGB8888, NULL));
     }
     driver_close(&d);
 }
@@ -276,6 +302,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(flying_goes_through_a_portal),
         cmocka_unit_test(the_clock_plays_pauses_and_keeps_the_beat),
         cmocka_unit_test(with_the_interface_hidden_the_screen_is_the_render),
+        cmocka_unit_test(a_16_bit_screen_shows_the_same_without_a_32_bit_picture),
         cmocka_unit_test(drags_orbit_pan_and_look),
         cmocka_unit_test(a_changed_file_reloads_and_keeps_the_view),
         cmocka_unit_test(a_dropped_file_opens_or_leaves_all_as_it_was),

@@ -41,7 +41,8 @@ static picture draw(const char *text, double time)
         fail_msg("%s", err.message);
     fx_shot shot = fx_scene_default_shot(scene);
     shot.time = time;
-    draw_once(&(fx_renderer_desc){0}, scene, &shot, &(fx_target){out.pixels, SIDE, SIDE, SIDE});
+    draw_once(&(fx_renderer_desc){0}, scene, &shot,
+              &(fx_target){.pixels = out.pixels, .width = SIDE, .height = SIDE, .pitch = SIDE});
     fx_scene_destroy(scene);
     return out;
 }

@@ -62,8 +62,9 @@ static inline fx_shot shot_from(const fx_scene *scene, double x, double y, doubl
 static inline picture draw(const fx_scene *scene, fx_shot shot)
 {
     picture p = {0};
-    p.stats = draw_once(&(fx_renderer_desc){0}, scene, &shot,
-                        &(fx_target){p.pixels, WIDTH, HEIGHT, WIDTH});
+    p.stats = draw_once(
+        &(fx_renderer_desc){0}, scene, &shot,
+        &(fx_target){.pixels = p.pixels, .width = WIDTH, .height = HEIGHT, .pitch = WIDTH});
     for (int i = 0; i < PIXELS; i++)
         p.pixels[i] &= 0xffffff;
     return p;

@@ -70,8 +70,9 @@ static int ridge(int x, int z)
 static picture draw_shot(const fx_scene *scene, const fx_shot *shot, int64_t *triangles)
 {
     picture out;
-    fx_stats stats = draw_once(&(fx_renderer_desc){0}, scene, shot,
-                               &(fx_target){out.pixels, WIDTH, HEIGHT, WIDTH});
+    fx_stats stats = draw_once(
+        &(fx_renderer_desc){0}, scene, shot,
+        &(fx_target){.pixels = out.pixels, .width = WIDTH, .height = HEIGHT, .pitch = WIDTH});
     if (triangles)
         *triangles = stats.triangles;
     return out;
@@ -324,8 +325,10 @@ static void a_wrong_heightmap_is_named(void **state)
     (void)state;
     uint32_t pixels[4] = {0xff808080, 0xff808080, 0xff8080ff, 0xff808080};
     byte_buffer colored = {0}, line = {0};
-    assert_true(fx_write_png(&(fx_target){pixels, 2, 2, 2}, buffer_sink(&colored), NULL));
-    assert_true(fx_write_png(&(fx_target){pixels, 2, 1, 2}, buffer_sink(&line), NULL));
+    assert_true(fx_write_png(&(fx_target){.pixels = pixels, .width = 2, .height = 2, .pitch = 2},
+                             buffer_sink(&colored), NULL));
+    assert_true(fx_write_png(&(fx_target){.pixels = pixels, .width = 2, .height = 1, .pitch = 2},
+                             buffer_sink(&line), NULL));
     const struct {
         const char *text, *name;
         fx_bytes file;

@@ -189,8 +189,10 @@ static void the_eye_crosses_the_surface_at_any_size(void **state)
         const int height = (const int[]){1, 37, 240, 1500}[step % 4], width = 1 + step % 39;
         fx_shot shot = shot_from(scene, 0.3, 0.24 - 0.008 * step, 0, 0);
         shot.camera.znear = 0.05;
-        assert_true(
-            fx_render(renderer, scene, &shot, &(fx_target){pixels, width, height, width}, NULL));
+        assert_true(fx_render(
+            renderer, scene, &shot,
+            &(fx_target){.pixels = pixels, .width = width, .height = height, .pitch = width},
+            NULL));
         for (int k = 0; k < width * height; k++)
             if (level_of(pixels[k], 0) > 8)
                 fail_msg("step %d, pixel %d,%d: %06x", step, k % width, k / width,

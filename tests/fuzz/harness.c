@@ -22,7 +22,7 @@ static void draw(const fx_scene *scene, fx_isa isa)
         return;
     fx_error err = {0};
     uint32_t pixels[WIDTH * HEIGHT];
-    fx_target target = {pixels, WIDTH, HEIGHT, WIDTH};
+    fx_target target = {.pixels = pixels, .width = WIDTH, .height = HEIGHT, .pitch = WIDTH};
     fx_renderer *renderer = fx_renderer_create(&(fx_renderer_desc){.isa = isa}, &err);
     fx_shot shot = fx_scene_default_shot(scene);
     check(fx_render(renderer, scene, &shot, &target, &err), &err);

@@ -134,7 +134,7 @@ static bool inspects;
 static uint64_t load_and_draw(memory_disk *disk, fx_error *err)
 {
     uint32_t pixels[16 * 16];
-    fx_target target = {pixels, 16, 16, 16};
+    fx_target target = {.pixels = pixels, .width = 16, .height = 16, .pitch = 16};
     fx_scene_desc desc = {.path = disk->files[0].path, .files = memory_files(disk)};
     fx_scene *scene = fx_scene_load(&desc, err);
     fx_renderer *renderer = scene ? fx_renderer_create(&(fx_renderer_desc){0}, err) : NULL;
@@ -264,7 +264,7 @@ static uint64_t write_png(memory_disk *disk, fx_error *err)
 {
     (void)disk;
     uint64_t total = 0;
-    fx_target picture = {(uint32_t[4]){0}, 2, 2, 2};
+    fx_target picture = {.pixels = (uint32_t[4]){0}, .width = 2, .height = 2, .pitch = 2};
     return fx_write_png(&picture, (fx_sink){count_bytes, &total}, err) ? total : 0;
 }
 
@@ -298,7 +298,7 @@ static uint64_t bake_sample(memory_disk *disk, fx_error *err)
     fx_scene *scene = fx_scene_load(&desc, err);
     fx_bake_desc how = {.technique = technique_on_trial, .knobs = {1, 1, 16, 1, 8, 2, 1, 1}};
     how.renderer = scene ? fx_renderer_create(&(fx_renderer_desc){0}, err) : NULL;
-    fx_target picture = {(uint32_t[64]){0}, 8, 8, 8};
+    fx_target picture = {.pixels = (uint32_t[64]){0}, .width = 8, .height = 8, .pitch = 8};
     bool ok = how.renderer && bake_and_play(scene, &how, &picture, err);
     fx_renderer_destroy(how.renderer);
     fx_scene_destroy(scene);

@@ -56,8 +56,9 @@ static fx_model load(memory_disk *disk)
 static byte_buffer two_texels(uint32_t left, uint32_t right)
 {
     byte_buffer png = {0};
-    assert_true(
-        fx_write_png(&(fx_target){(uint32_t[]){left, right}, 2, 1, 2}, buffer_sink(&png), NULL));
+    assert_true(fx_write_png(
+        &(fx_target){.pixels = (uint32_t[]){left, right}, .width = 2, .height = 1, .pitch = 2},
+        buffer_sink(&png), NULL));
     return png;
 }
 

@@ -13,7 +13,7 @@ static fx_target noise(uint32_t pixels[PITCH * HEIGHT])
         pixels[i] = (uint32_t)seeded_bits(&seed) | 0xff000000;
     pixels[0] = 0xffffffff;
     pixels[1] = 0xff000000;
-    return (fx_target){pixels, WIDTH, HEIGHT, PITCH};
+    return (fx_target){.pixels = pixels, .width = WIDTH, .height = HEIGHT, .pitch = PITCH};
 }
 
 static uint32_t big_u32(const uint8_t *p)
@@ -82,7 +82,7 @@ static void a_disk_that_fills_at_any_byte_is_an_error(void **state)
     bool (*const writers[])(const fx_target *, fx_sink, fx_error *) = {fx_write_png,
                                                                        fx_write_y4m_frame};
     uint32_t pixels[] = {1, 2, 3, 4};
-    fx_target picture = {pixels, 2, 2, 2};
+    fx_target picture = {.pixels = pixels, .width = 2, .height = 2, .pitch = 2};
     for (int w = 0; w < 2; w++) {
         byte_buffer whole = {0};
         assert_true(writers[w](&picture, buffer_sink(&whole), NULL));

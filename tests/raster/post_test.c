@@ -172,7 +172,10 @@ static void the_bits_are_equal_on_every_instruction_set(void **state)
                             .samples = 3,
                             .fog = {.color = {0.2f, 0.3f, 2}, .density = 0.1f, .falloff = 2}};
         stage_draw(s);
-        uint64_t got = fx_checksum(&(fx_target){s->pixels, s->width, s->height, s->width}, 0);
+        uint64_t got = fx_checksum(
+            &(fx_target){
+                .pixels = s->pixels, .width = s->width, .height = s->height, .pitch = s->width},
+            0);
         want = want ? want : got;
         assert_int_equal(got, want);
         stage_destroy(s);

@@ -63,9 +63,11 @@ void assert_same_bits_everywhere(const fx_scene *scene, const fx_shot *shot, int
     const int count = width * height;
     uint32_t *want = calloc(2 * (size_t)count, sizeof *want), *got = want + count;
     assert_non_null(want);
-    draw_once(PLAIN_RENDERER, scene, shot, &(fx_target){want, width, height, width});
+    draw_once(PLAIN_RENDERER, scene, shot,
+              &(fx_target){.pixels = want, .width = width, .height = height, .pitch = width});
     for (renderer_walk w = {0}; next_renderer(&w);) {
-        draw_once(&w.desc, scene, shot, &(fx_target){got, width, height, width});
+        draw_once(&w.desc, scene, shot,
+                  &(fx_target){.pixels = got, .width = width, .height = height, .pitch = width});
         for (int i = 0; i < count; i++) {
             if (got[i] != want[i])
                 fail_msg("%s: pixel %d,%d is %08x, not %08x", fx_isa_name(w.desc.isa), i % width,

@@ -86,7 +86,8 @@ byte_buffer sample_binary(void)
     buffer_add_floats(&b, (float[]){0, 2, 1, NAN, 0}, 5); /* key times; the rest are for faults */
 
     uint32_t texels[] = {0xff8080ff, 0xff9080f0, 0xff7080f0, 0xff8090f0};
-    fx_write_png(&(fx_target){texels, 2, 2, 2}, buffer_sink(&b), NULL);
+    fx_write_png(&(fx_target){.pixels = texels, .width = 2, .height = 2, .pitch = 2},
+                 buffer_sink(&b), NULL);
     while (b.size < 456)
         buffer_add_little(&b, 0, 1);
     return b;

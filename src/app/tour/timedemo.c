@@ -161,7 +161,7 @@ bool tour_bench(const request *r, fx_error *err)
     if (!studio_open(&s, &own, set->stages, err))
         return false;
     fx_target picture = {0};
-    bool ok = picture_resize(&picture, set->width, set->height, err) &&
+    bool ok = studio_shape_frame(&s, &picture, err) &&
               time_tour(&d, &s, load_start, &picture, err) &&
               (!set->output || picture_save(&picture, set->output, OUTPUT_REPLACE, err));
     if (ok && set->json)

@@ -54,8 +54,13 @@ rect rect_cut_bottom(rect *r, int height)
 fx_target canvas_pixels(const canvas *c, rect r)
 {
     size_t first = ((size_t)r.y * (size_t)c->target.pitch + (size_t)r.x) * (size_t)c->scale;
-    return (fx_target){c->target.pixels + first, r.width * c->scale, r.height * c->scale,
-                       c->target.pitch};
+    fx_target part = c->target;
+    if (part.format == FX_RGB565)
+        part.pixels16 += first;
+    else
+        part.pixels += first;
+    part.width = r.width * c->scale, part.height = r.height * c->scale;
+    return part;
 }
 
 canvas canvas_on(const fx_target *target, int scale)
@@ -76,16 +81,39 @@ static rect pixel_clip(const canvas *c)
 }
 
 /* Red and blue are mixed in one multiplication: each product has 16 bits to itself. */
+static void blend_row(uint32_t *p, int count, color ink, uint32_t weight_q8)
+{
+    const uint32_t red_blue = (ink & 0xff00ff) * weight_q8, green = (ink & 0xff00) * weight_q8;
+    const uint32_t rest = 256 - weight_q8;
+    for (int x = 0; x < count; x++)
+        p[x] = 0xff000000 | (((p[x] & 0xff00ff) * rest + red_blue) >> 8 & 0xff00ff) |
+               (((p[x] & 0xff00) * rest + green) >> 8 & 0xff00);
+}
+
+/* With green moved to the top half, all three are, with five bits above each. */
+static void blend_16_bit_row(uint16_t *p, int count, color ink, uint32_t weight_q8)
+{
+    enum { FIELDS = 0x07e0f81f, HALVES = 0x02008010 };
+    const uint32_t weight_q5 = (weight_q8 + 4) >> 3, rest = 32 - weight_q5;
+    const uint32_t own = ((ink >> 16 & 255) * 31 + 127) / 255 << 11 |
+                         ((ink >> 8 & 255) * 63 + 127) / 255 << 21 | ((ink & 255) * 31 + 127) / 255;
+    const uint32_t added = own * weight_q5 + HALVES;
+    for (int x = 0; x < count; x++) {
+        const uint32_t mixed = ((p[x] * 0x10001u & FIELDS) * rest + added) >> 5 & FIELDS;
+        p[x] = (uint16_t)(mixed | mixed >> 16);
+    }
+}
+
 static void fill_pixels(const canvas *c, rect r, color ink)
 {
     r = rect_overlap(r, pixel_clip(c));
-    uint32_t weight = (ink >> 24) + (ink >> 31), rest = 256 - weight;
-    uint32_t red_blue = (ink & 0xff00ff) * weight, green = (ink & 0xff00) * weight;
+    const uint32_t weight_q8 = (ink >> 24) + (ink >> 31);
     for (int y = r.y; y < r.y + r.height && r.width > 0; y++) {
-        uint32_t *p = c->target.pixels + (ptrdiff_t)y * c->target.pitch + r.x;
-        for (int x = 0; x < r.width; x++)
-            p[x] = 0xff000000 | (((p[x] & 0xff00ff) * rest + red_blue) >> 8 & 0xff00ff) |
-                   (((p[x] & 0xff00) * rest + green) >> 8 & 0xff00);
+        const ptrdiff_t first = (ptrdiff_t)y * c->target.pitch + r.x;
+        if (c->target.format == FX_RGB565)
+            blend_16_bit_row(c->target.pixels16 + first, r.width, ink, weight_q8);
+        else
+            blend_row(c->target.pixels + first, r.width, ink, weight_q8);
     }
 }
 
@@ -206,21 +234,34 @@ int canvas_paragraph(const canvas *c, rect box, int line_height, color ink, cons
     return box.y - top;
 }
 
+/* Pixels have `bytes` bytes, and `at_q16` is the first one's place in `from`. */
+static inline void stretch_row(char *to, int count, const char *from, uint32_t at_q16,
+                               uint32_t step_q16, size_t bytes)
+{
+    for (const char *end = to + (size_t)count * bytes; to < end; to += bytes, at_q16 += step_q16)
+        memcpy(to, from + (at_q16 >> 16) * bytes, bytes);
+}
+
 void canvas_picture(const canvas *c, rect r, const fx_target *picture)
 {
     r = to_pixels(c, r);
-    rect seen = rect_overlap(r, pixel_clip(c));
+    const rect seen = rect_overlap(r, pixel_clip(c));
+    const ptrdiff_t bytes = picture->format == FX_RGB565 ? 2 : 4;
+    const char *last_from = NULL;
     for (int y = seen.y; y < seen.y + seen.height && seen.width > 0; y++) {
-        ptrdiff_t row = (ptrdiff_t)((int64_t)(y - r.y) * picture->height / r.height);
-        const uint32_t *from = picture->pixels + row * picture->pitch;
-        uint32_t *to = c->target.pixels + (ptrdiff_t)y * c->target.pitch + seen.x;
-        if (r.width == picture->width) {
-            memcpy(to, from + (seen.x - r.x), (size_t)seen.width * sizeof *to);
-            continue;
-        }
-        uint32_t step_q16 = ((uint32_t)picture->width << 16) / (uint32_t)r.width;
-        uint32_t at_q16 = (uint32_t)(seen.x - r.x) * step_q16 + step_q16 / 2;
-        for (int x = 0; x < seen.width; x++, at_q16 += step_q16)
-            to[x] = from[at_q16 >> 16];
+        const ptrdiff_t row = (ptrdiff_t)((int64_t)(y - r.y) * picture->height / r.height);
+        const char *from = (const char *)picture->pixels + row * picture->pitch * bytes;
+        char *to = (char *)c->target.pixels + ((ptrdiff_t)y * c->target.pitch + seen.x) * bytes;
+        const uint32_t step_q16 = ((uint32_t)picture->width << 16) / (uint32_t)r.width;
+        const uint32_t at_q16 = (uint32_t)(seen.x - r.x) * step_q16 + step_q16 / 2;
+        if (from == last_from)
+            memcpy(to, to - c->target.pitch * bytes, (size_t)(seen.width * bytes));
+        else if (r.width == picture->width)
+            memcpy(to, from + (seen.x - r.x) * bytes, (size_t)(seen.width * bytes));
+        else if (bytes == 2)
+            stretch_row(to, seen.width, from, at_q16, step_q16, 2);
+        else
+            stretch_row(to, seen.width, from, at_q16, step_q16, 4);
+        last_from = from;
     }
 }

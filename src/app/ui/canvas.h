@@ -48,7 +48,7 @@ void canvas_text(const canvas *c, rect box, alignment align, color ink, const ch
 /* Wraps at the box's width, and returns the height that this takes, whatever the box's is. */
 int canvas_paragraph(const canvas *c, rect box, int line_height, color ink, const char *text);
 
-/* Stretches `picture` over `r`, taking the nearest pixel. */
+/* Stretches `picture`, which has the canvas's format, over `r`, taking the nearest pixel. */
 void canvas_picture(const canvas *c, rect r, const fx_target *picture);
 
 #endif

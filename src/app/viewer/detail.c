@@ -31,6 +31,16 @@ static int usable_levels(const viewer *v)
     return count;
 }
 
+/* What is still worked on after it is drawn needs 32 bits. */
+static fx_pixel_format format_to_draw(const viewer *v)
+{
+    const bool is_squeezed =
+        has_resolution(v) && square_height(v->live.resolution) != v->live.resolution[1];
+    if (v->mode->draw || is_squeezed || v->live.color == COLOR_DEPTH_PAL8)
+        return FX_XRGB8888;
+    return v->live.color == COLOR_DEPTH_RGB565 ? FX_RGB565 : v->screen_format;
+}
+
 static bool draw_level(viewer *v, int level, fx_error *err)
 {
     const detail_level *detail = &detail_levels[level];
@@ -40,7 +50,7 @@ static bool draw_level(viewer *v, int level, fx_error *err)
         width = v->live.resolution[0];
         height = square_height(v->live.resolution);
     }
-    if (!picture_resize(&v->picture, width, height, err))
+    if (!picture_reshape(&v->picture, width, height, format_to_draw(v), err))
         return false;
     if (v->mode->draw)
         return viewer_draw(v, &v->picture, err);

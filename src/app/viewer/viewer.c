@@ -46,6 +46,7 @@ void viewer_destroy(viewer *v)
     if (v->guide)
         v->guide->finish(v);
     free(v->picture.pixels);
+    free(v->converted.pixels);
     free(v);
 }
 
@@ -237,11 +238,24 @@ static void refresh_picture(viewer *v)
         v->is_playing = false;
 }
 
+/* Returns NULL if there is none. */
+static const fx_target *picture_for(viewer *v, const fx_target *screen)
+{
+    const fx_target *own = &v->picture;
+    if (!own->pixels || own->format == screen->format)
+        return own->pixels ? own : NULL;
+    if (!picture_reshape(&v->converted, own->width, own->height, screen->format, &v->error))
+        return NULL;
+    fx_copy_picture(own, &v->converted);
+    return &v->converted;
+}
+
 static void paint(viewer *v, const fx_target *screen)
 {
-    canvas whole = canvas_on(screen, 1);
-    if (v->picture.pixels)
-        canvas_picture(&whole, whole.clip, &v->picture);
+    const canvas whole = canvas_on(screen, 1);
+    const fx_target *picture = picture_for(v, screen);
+    if (picture)
+        canvas_picture(&whole, whole.clip, picture);
     else
         canvas_fill(&whole, whole.clip, 0xff000000);
     if (v->curtain > 0)
@@ -271,6 +285,7 @@ static void follow_screen(viewer *v, const fx_target *screen)
     int divisor = (longest + FX_MAX_PICTURE_SIDE - 1) / FX_MAX_PICTURE_SIDE;
     int width = max_int(screen->width / divisor, 1), height = max_int(screen->height / divisor, 1);
     v->is_picture_stale |= width != v->live.width || height != v->live.height;
+    v->screen_format = screen->format;
     v->live.width = width;
     v->live.height = height;
 }
@@ -292,9 +307,8 @@ viewer_result viewer_step(viewer *v, const event *events, int event_count, uint6
                           const fx_target *screen)
 {
     const rect area = resolution_area(v->live.resolution, screen->width, screen->height);
-    const fx_target *inner =
-        &(fx_target){screen->pixels + (ptrdiff_t)area.y * screen->pitch + area.x, area.width,
-                     area.height, screen->pitch};
+    const canvas whole = canvas_on(screen, 1);
+    const fx_target part = canvas_pixels(&whole, area), *inner = &part;
     v->now = now;
     v->is_picture_stale |= now >= detail_wake_at(v);
     v->has_new_clipboard = false;

@@ -91,6 +91,8 @@ struct viewer {
     double curtain; /* 0 to 1: how far the picture has faded to black */
     uint64_t frame_period;
 
+    fx_pixel_format screen_format;
+    fx_target converted; /* `picture`, if the screen has another format */
     uint64_t now, last_frame, next_frame, next_poll, notice_end;
     bool needs_paint, is_hidden, was_moving, is_scrubbing;
     char notice[160];

@@ -7,9 +7,9 @@
 typedef struct row_work {
     const fx_film *film;
     const uint16_t *color[3];
-    const uint16_t *glow_above[3]; /* the row of cells below it follows */
-    int glow_share_q15;            /* of the one below */
-    const uint16_t *dither;
+    const uint16_t *glow_above[3];       /* the row of cells below it follows */
+    int glow_share_q15;                  /* of the one below */
+    const uint16_t *dither, *dither_565; /* the second is NULL for 32-bit pixels */
     int width;
     fx_probe *probe; /* if it watches a pixel of this row */
 } row_work;
@@ -51,12 +51,24 @@ static void tell_stages(const row_work *row, bool glows, fx_tone_mode mode)
     v16_tell_post(row->probe, "tone map", color, row->dither[x]);
 }
 
-FX_INLINE void develop_row(const row_work *row, bool glows, fx_tone_mode mode, uint32_t *pixels)
+FX_INLINE void store_lanes(const row_work *row, int i, const v16 color[3], bool is_narrow,
+                           void *pixels)
+{
+    const v16 dither = v16_load(row->dither + i);
+    if (is_narrow)
+        v16_store((uint16_t *)pixels + i,
+                  v16_narrow_pixels(color, dither, v16_load(row->dither_565 + i)));
+    else
+        v16_store_pixels((uint32_t *)pixels + i, color, dither);
+}
+
+FX_INLINE void develop_row(const row_work *row, bool glows, fx_tone_mode mode, bool is_narrow,
+                           void *pixels)
 {
     FX_EACH_V16(i, row->width) {
         v16 color[3];
         develop_lanes(row, i, glows, mode, color);
-        v16_store_pixels(pixels + i, color, v16_load(row->dither + i));
+        store_lanes(row, i, color, is_narrow, pixels);
     }
 }
 
@@ -76,7 +88,7 @@ FX_INLINE v32 v32_root(v32 x)
 /* Exposures are averaged as light, which is the square of colour, and after the tone map, so that
  * the edge of a highlight is as smooth as any other. */
 static void add_exposure(const row_work *row, bool glows, fx_tone_mode mode, fx_film_sums *sums,
-                         int y, uint32_t *pixels)
+                         int y, void *pixels)
 {
     const int exposure = row->film->post->exposure, count = row->film->post->exposure_count;
     const int weight =
@@ -109,7 +121,7 @@ static void add_exposure(const row_work *row, bool glows, fx_tone_mode mode, fx_
     FX_EACH_V16(i, exposure + 1 < count ? 0 : row->width) {
         const v16 color[3] = {v16_load(mapped[0] + i), v16_load(mapped[1] + i),
                               v16_load(mapped[2] + i)};
-        v16_store_pixels(pixels + i, color, v16_load(row->dither + i));
+        store_lanes(row, i, color, row->dither_565, pixels);
     }
 }
 
@@ -121,6 +133,7 @@ void FX_KERNEL(develop_tile)(const fx_frame *frame, const fx_film *film, int ind
     const fx_tone_mode mode = fx_tone_mode_of(frame);
     const bool is_blank = film->contents[index] == FX_TILE_BLANK;
     const bool is_last = film->post->exposure + 1 >= film->post->exposure_count;
+    const bool is_narrow = target->format == FX_RGB565;
     fx_glow_rows glow;
     const bool glows = film->glows && fx_widen_glow(film->glow, left, top, &glow);
     fx_probe *probe = fx_post_probe(frame, left, top);
@@ -131,22 +144,24 @@ void FX_KERNEL(develop_tile)(const fx_frame *frame, const fx_film *film, int ind
             row.glow_above[c] = (const uint16_t *)glow.pairs[c][(y + 2) / FX_GLOW_CELL];
         }
         row.glow_share_q15 = (y + 2) % FX_GLOW_CELL * 8192 + 4096;
-        row.dither = film->row_dither[y % 4];
+        row.dither = film->dither.rows[y % 4];
+        row.dither_565 = is_narrow ? film->dither_565.rows[y % 4] : NULL;
         row.probe = probe && probe->pixel[1] == top + y ? probe : NULL;
         if (row.probe)
             tell_stages(&row, glows, mode);
         _Alignas(64) uint32_t spare[FX_TILE];
-        uint32_t *out = target->pixels + (ptrdiff_t)(top + y) * target->pitch + left;
-        uint32_t *pixels = row.width % V16_LANES ? spare : out;
+        const ptrdiff_t first = (ptrdiff_t)(top + y) * target->pitch + left;
+        void *out = is_narrow ? (void *)(target->pixels16 + first) : target->pixels + first;
+        void *pixels = row.width % V16_LANES ? spare : out;
         if (film->sums)
             add_exposure(&row, glows, mode, &film->sums[index], y, pixels);
-        else if (mode != FX_TONE_CURVE)
-            develop_row(&row, glows, mode, pixels);
+        else if (mode != FX_TONE_CURVE || is_narrow)
+            develop_row(&row, glows, mode, is_narrow, pixels);
         else if (glows)
-            develop_row(&row, true, FX_TONE_CURVE, pixels);
+            develop_row(&row, true, FX_TONE_CURVE, false, pixels);
         else
-            develop_row(&row, false, FX_TONE_CURVE, pixels);
+            develop_row(&row, false, FX_TONE_CURVE, false, pixels);
         if (pixels != out && is_last)
-            memcpy(out, spare, (size_t)row.width * sizeof *out);
+            memcpy(out, spare, (size_t)row.width * (is_narrow ? 2 : 4));
     }
 }

@@ -45,7 +45,7 @@ FX_INLINE void load_toned(const fx_tile *tile, size_t slot, fx_tone_mode mode, v
 FX_INLINE void store_block_by_rows(const fx_tile *tile, size_t block, fx_tone_mode mode,
                                    uint32_t *row, ptrdiff_t pitch)
 {
-    const uint16_t *dither = tile->film->block_dither;
+    const uint16_t *dither = tile->film->dither.block;
     for (size_t first = 0; first < 64; first += 8, row += pitch) {
         _Pragma("GCC unroll 2") for (size_t x = 0; x < 8; x += V16_LANES)
         {
@@ -68,7 +68,7 @@ FX_INLINE void store_block(const fx_tile *tile, size_t block, fx_tone_mode mode,
         v16 color[3];
         load_toned(tile, block * 64 + (size_t)i, mode, color);
         uint32_t pixels[V16_LANES];
-        v16_store_pixels(pixels, color, v16_load(tile->film->block_dither + i % 32));
+        v16_store_pixels(pixels, color, v16_load(tile->film->dither.block + i % 32));
         FX_UNROLL
         for (int x = 0; x < V16_LANES; x += V32_LANES < 8 ? V32_LANES : 8) {
             uint32_t *to = first_row + (i + x) / 8 * pitch + (i + x) % 8;
@@ -94,6 +94,34 @@ FX_INLINE void store_in_target(const fx_tile *tile, fx_tone_mode mode)
             store_block(tile, (size_t)(y + x / 8), mode, pixels + y * pitch + x, pitch);
     for (ptrdiff_t y = 0; pixels == spare && y < height; y++)
         memcpy(corner + y * target->pitch, spare + y * FX_TILE, (size_t)width * sizeof *spare);
+}
+
+static void store_in_16_bits(const fx_tile *tile, fx_tone_mode mode)
+{
+    const fx_target *target = tile->target;
+    const fx_film *film = tile->film;
+    const ptrdiff_t width = fx_min(target->width - tile->left, FX_TILE);
+    const ptrdiff_t height = fx_min(target->height - tile->top, FX_TILE);
+    uint16_t *corner = target->pixels16 + (ptrdiff_t)tile->top * target->pitch + tile->left;
+    for (ptrdiff_t y = 0; y < height; y += 8) {
+        for (ptrdiff_t x = 0; x < width; x += 8) {
+            _Alignas(64) uint16_t block[64];
+            _Pragma("GCC unroll 2") FX_EACH_V16(i, 64)
+            {
+                v16 color[3];
+                load_toned(tile, (size_t)(y * 64 + x * 8 + i), mode, color);
+                v16_store(block + i, v16_narrow_pixels(color, v16_load(film->dither.block + i),
+                                                       v16_load(film->dither_565.block + i)));
+            }
+            uint16_t *to = corner + y * target->pitch + x;
+            for (ptrdiff_t row = 0; row < 8 && y + row < height; row++, to += target->pitch) {
+                if (x + 8 <= width)
+                    memcpy(to, block + row * 8, 8 * sizeof *to);
+                else
+                    memcpy(to, block + row * 8, (size_t)(width - x) * sizeof *to);
+            }
+        }
+    }
 }
 
 /* Whether the tile is all of one colour, as where there is only background. */
@@ -148,7 +176,7 @@ static void tell_tone_map(const fx_tile *tile, fx_probe *probe, fx_tone_mode mod
         color[c] = v16_splat(tile->color[c][slot]);
     v16 is_spared = v16_take_spared(color, mode);
     v16_tone_map(color, mode, is_spared);
-    v16_tell_post(probe, "tone map", color, tile->film->block_dither[slot % 64]);
+    v16_tell_post(probe, "tone map", color, tile->film->dither.block[slot % 64]);
 }
 
 void fx_present_tile(fx_tile *tile)
@@ -166,6 +194,8 @@ void fx_present_tile(fx_tile *tile)
         tell_tone_map(tile, probe, mode);
     if (tile->film->tiles)
         store_on_film(tile, is_bright);
+    else if (tile->target->format == FX_RGB565)
+        store_in_16_bits(tile, mode);
     else if (mode == FX_TONE_CLAMP)
         store_in_target(tile, FX_TONE_CLAMP);
     else if (V16_LANES <= 4 && mode == FX_TONE_CURVE)
@@ -180,7 +210,8 @@ bool fx_present_background(const fx_tile *tile)
     const fx_target *target = tile->target;
     const uint32_t background = tile->frame->background;
     if (tile->pass->image ||
-        (film->tiles && fx_tone_mode_of(tile->frame) == FX_TONE_CURVE_UNLESS_SPARED))
+        (film->tiles ? fx_tone_mode_of(tile->frame) == FX_TONE_CURVE_UNLESS_SPARED
+                     : target->format == FX_RGB565))
         return false;
     if (film->tiles) {
         const int index = film_index(tile);

@@ -123,4 +123,14 @@ FX_INLINE void v16_store_pixels(uint32_t *pixels, const v16 color[3], v16 dither
     v16_store_pairs(pixels, green_blue, v16_shr_u(color[0] + dither, 4) | 0xff00);
 }
 
+/* The same pixels in RGB565, as fx_copy_picture would leave them. `dither_565` is below 8. */
+FX_INLINE v16 v16_narrow_pixels(const v16 color[3], v16 dither, v16 dither_565)
+{
+    const v16 red = color[0] + dither, green = color[1] + dither, blue = color[2] + dither;
+    return (v16_shl(v16_shr_u(red, 4) - v16_shr_u(red, 9) + dither_565, 8) & 0xf800) |
+           (v16_shl(v16_shr_u(green, 4) - v16_shr_u(green, 10) + v16_shr_u(dither_565, 1), 3) &
+            0x07e0) |
+           v16_shr_u(v16_shr_u(blue, 4) - v16_shr_u(blue, 9) + dither_565, 3);
+}
+
 #endif
