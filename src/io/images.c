@@ -175,14 +175,14 @@ static int merge_copies(fx_model *model, decoding *list, int count, int *origina
     return kept;
 }
 
-/* Of a model with many maps, the scenery's get half the side. A figure's, and an unlit one such as
- * a sky's, are each spread over more of the picture. */
+/* Under a tight cap, a model with many maps gets half the side for the scenery's. A figure's, and
+ * an unlit one such as a sky's, are each spread over more of the picture. */
 static bool spare_memory(const fx_model *model, decoding *list, int count, fx_arena *scratch)
 {
-    enum { MANY_MAPS = 16 };
+    enum { MANY_MAPS = 16, TIGHT_SIDE = 256 };
     bool *is_worn = FX_NEW(scratch, bool, model->material_count);
     bool *is_kept = FX_NEW(scratch, bool, model->image_count);
-    if (scratch->failed || count <= MANY_MAPS)
+    if (scratch->failed || count <= MANY_MAPS || model->texture_side > TIGHT_SIDE)
         return !scratch->failed;
     for (int p = 0; p < model->primitive_count; p++)
         is_worn[model->primitives[p].material] |= model->primitives[p].influences > 0;

@@ -1,8 +1,11 @@
 #include "tests/app/driver.h"
 
 #include "app/viewer/resolution.h"
+#include "io/images.h"
 #include "io/shrink.h"
 #include "scene/quality.h"
+
+static char scratch[MAX_PATH_BYTES];
 
 static void a_still_picture_is_drawn_again_in_full(void **state)
 {
@@ -84,6 +87,38 @@ static void a_large_map_is_averaged_down(void **state)
     free(image.rgba);
 }
 
+/* The width of the last of `count` unlike maps, each 2048 by 1, that a preset loads. */
+static int width_when_loaded(fx_quality quality, int count)
+{
+    static uint32_t row[2048];
+    fx_model model = {.texture_side = fx_quality_get_info(quality)->texture_side};
+    for (int i = 0; i < count; i++) {
+        row[0] = 0xff000000 | (uint32_t)i;
+        fx_target map = {
+            .pixels = row, .width = COUNT_OF(row), .height = 1, .pitch = COUNT_OF(row)};
+        fx_bytes png;
+        assert_true(picture_save(&map, scratch, OUTPUT_REPLACE, NULL) &&
+                    file_read(scratch, &png, NULL));
+        fx_model_add_material(&model)->maps[FX_MAP_COLOR].image =
+            fx_add_image("map", png, &model, NULL);
+        free((void *)png.data);
+    }
+    assert_true(fx_decode_images(&model, &(fx_jobs){0}, NULL));
+    int width = model.images[count - 1].width;
+    fx_model_free(&model);
+    remove(scratch);
+    return width;
+}
+
+static void only_low_holds_many_maps_against_a_model(void **state)
+{
+    (void)state;
+    assert_int_equal(width_when_loaded(FX_QUALITY_HIGH, 17), 2048);
+    assert_int_equal(width_when_loaded(FX_QUALITY_MEDIUM, 17), 2048);
+    assert_int_equal(width_when_loaded(FX_QUALITY_LOW, 16), 512);
+    assert_int_equal(width_when_loaded(FX_QUALITY_LOW, 17), 256);
+}
+
 enum { BLOCKS = 32, SIDE = 8 * BLOCKS };
 
 static uint32_t block_color(int x, int y)
@@ -145,13 +180,16 @@ static void a_palette_keeps_the_mean_in_256_colors(void **state)
     free(chart.pixels);
 }
 
-int main(void)
+int main(int argc, char **argv)
 {
+    (void)argc;
+    snprintf(scratch, sizeof scratch, "%s.png", argv[0]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_still_picture_is_drawn_again_in_full),
         cmocka_unit_test(tall_pixels_fill_four_by_three),
         cmocka_unit_test(shadows_pass_from_lamp_to_lamp_without_a_jump),
         cmocka_unit_test(a_large_map_is_averaged_down),
+        cmocka_unit_test(only_low_holds_many_maps_against_a_model),
         cmocka_unit_test(rgb565_keeps_the_mean_in_16_bits),
         cmocka_unit_test(a_palette_keeps_the_mean_in_256_colors),
     };
