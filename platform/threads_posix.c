@@ -12,7 +12,6 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "platform/clock.h"
@@ -186,7 +185,8 @@ thread_pool *thread_pool_create(int threads, fx_error *err)
     while (pool->worker_count < threads - 1) {
         int error = start_worker(pool);
         if (error) {
-            fx_fail(err, FX_NO_MEMORY, "cannot start %d threads: %s", threads, strerror(error));
+            fx_fail(err, FX_NO_MEMORY, "out of memory or processes for %d threads; try --threads 1",
+                    threads);
             thread_pool_destroy(pool);
             return NULL;
         }
