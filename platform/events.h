@@ -47,6 +47,7 @@ typedef enum event_kind {
     EVENT_HIDDEN,
     EVENT_EXPOSED, /* shown again, resized or uncovered: the pixels must be drawn anew */
     EVENT_QUIT,
+    EVENT_TERMINATE, /* a signal: there may be nobody to answer a question */
 } event_kind;
 
 typedef struct event {

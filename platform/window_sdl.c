@@ -1,6 +1,8 @@
 /* The window on SDL2's window surface: never its renderer, and no OpenGL where that can be had. */
+#define _POSIX_C_SOURCE 200809L
 #include "platform/window.h"
 
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +15,7 @@ struct window {
     SDL_Window *sdl;
     SDL_Surface *surface; /* SDL's own */
     SDL_Surface *staging; /* drawn into instead, if `surface` has no fx_pixel_format */
-    bool is_fullscreen;
+    bool is_fullscreen, is_closing;
     char *dropped_path;
     event events[MAX_EVENTS];
 };
@@ -38,6 +40,24 @@ static void skip_hopeless_wayland(void)
     SDL_SetHint("SDL_VIDEODRIVER", others); /* the variable of that name overrides it */
 }
 
+#ifdef SIGHUP
+static void terminate(int number)
+{
+    (void)number;
+    raise(SIGTERM);
+}
+#endif
+
+/* SDL turns SIGINT and SIGTERM into events. A terminal that closes should lose no work either. */
+static void catch_hangup(void)
+{
+#ifdef SIGHUP
+    struct sigaction old;
+    if (sigaction(SIGHUP, NULL, &old) == 0 && old.sa_handler == SIG_DFL) /* not under nohup */
+        sigaction(SIGHUP, &(struct sigaction){.sa_handler = terminate}, NULL);
+#endif
+}
+
 static bool start_video(fx_error *err)
 {
     if (!sdl_load())
@@ -56,6 +76,7 @@ static bool start_video(fx_error *err)
     if (is_driver("x11") || is_driver("windows"))
         SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
     SDL_StopTextInput(); /* or an input method would take the keys */
+    catch_hangup();
     return true;
 }
 
@@ -189,10 +210,14 @@ static bool translate(window *w, const SDL_Event *in, event *out)
         SDL_free(in->drop.file); /* it is ours, wanted or not */
         return false;
     case SDL_WINDOWEVENT:
+        w->is_closing |= in->window.event == SDL_WINDOWEVENT_CLOSE;
         return translate_window_event(&in->window, out);
+    case SDL_QUIT: /* follows the close button, and comes alone for a signal */
+        out->kind = w->is_closing ? EVENT_QUIT : EVENT_TERMINATE;
+        w->is_closing = false;
+        return true;
     default:
-        out->kind = EVENT_QUIT;
-        return in->type == SDL_QUIT;
+        return false;
     }
 }
 

@@ -23,7 +23,7 @@ find_window() {
 }
 
 open_viewer() {
-    "$program" "$@" >out 2>err &
+    env --default-signal=HUP "$program" "$@" >out 2>err &
     viewer=$!
     trap 'kill $viewer ${display:-} 2>/dev/null || true' EXIT
     eventually find_window || { cat err && false; }
@@ -183,6 +183,40 @@ terrain_is_sculpted_undone_saved_and_reloaded() {
     fails_with differ cmp one.png hill.terrain.png
 }
 
+has_ended() {
+    ! kill -0 "$viewer"
+}
+
+# end_with SIGNAL
+end_with() {
+    kill "-$1" "$viewer"
+    eventually has_ended
+    wait "$viewer"
+}
+
+a_signal_ends_the_program_and_keeps_the_sculpting_apart() {
+    cd "$(mktemp -d -p "$scratch")"
+    printf '[scene]\nversion = 1\n[terrain]\nchunks = 3\n' >hill.ini
+    open_viewer hill.ini --size 480x240
+    xdotool key k
+    save_terrain_as untouched.png
+    dab_at 230 125 1
+    save_terrain_as one.png
+    xdotool key ctrl+z ctrl+q c
+    eventually awk "END { exit NR != 2 }" out
+    end_with TERM
+    grep -q 'is in hill.terrain.unsaved-1.png' err
+    cmp one.png hill.terrain.png
+    cmp untouched.png hill.terrain.unsaved-1.png
+
+    open_viewer hill.ini --size 480x240
+    xdotool key k
+    dab_at 250 115 1
+    end_with HUP
+    cmp untouched.png hill.terrain.unsaved-1.png
+    fails_with differ cmp one.png hill.terrain.unsaved-2.png
+}
+
 # Whether the window's thread goes a while without being woken.
 is_asleep() {
     local before
@@ -319,6 +353,7 @@ run_cases mouse_keys_and_resizing_reach_the_picture \
     each_page_of_the_inspector_copies_as_a_command_that_draws_it \
     the_tour_hands_over_its_camera_and_its_menu_changes_the_scene \
     terrain_is_sculpted_undone_saved_and_reloaded \
+    a_signal_ends_the_program_and_keeps_the_sculpting_apart \
     a_hidden_window_sleeps_and_plays_on_when_it_is_shown \
     the_pointer_is_mapped_into_an_enlarged_picture \
     a_pointer_that_jumps_turns_the_camera_as_far_as_one_that_travels \

@@ -51,18 +51,25 @@ static bool copy_builtin_scene(viewer *v, fx_error *err)
     return true;
 }
 
+static bool write_heights(viewer *v, const char *path, output_mode mode, fx_error *err)
+{
+    output *out = output_open(path, mode, err);
+    fx_terrain *terrain = fx_scene_terrain(v->studio->scene);
+    if (!out || !output_close(out, fx_terrain_write(terrain, output_sink(out), err), err))
+        return false;
+    v->saving.revision = revision(v);
+    return true;
+}
+
 /* A file that was not loaded is never replaced: it holds work that is not on show. */
 static bool save(viewer *v, fx_error *err)
 {
     struct saving *s = &v->saving;
     if (builtin_is_path(s->path) && !copy_builtin_scene(v, err))
         return false;
-    output *out = output_open(s->path, s->may_replace ? OUTPUT_REPLACE : OUTPUT_NEW, err);
-    fx_terrain *terrain = fx_scene_terrain(v->studio->scene);
-    if (!out || !output_close(out, fx_terrain_write(terrain, output_sink(out), err), err))
+    if (!write_heights(v, s->path, s->may_replace ? OUTPUT_REPLACE : OUTPUT_NEW, err))
         return false;
     s->may_replace = true;
-    s->revision = revision(v);
     sources_accept(&v->studio->sources, s->path);
     viewer_notify(v, "Saved %s", base_name(s->path));
     return true;
@@ -72,6 +79,31 @@ void act_save_terrain(viewer *v, int unused)
 {
     (void)unused;
     if (!save(v, &v->error))
+        report("%s", v->error.message);
+}
+
+/* Nobody has asked for the saved file to be replaced. `like` ends in .png. */
+static bool save_aside(viewer *v, const char *like, fx_error *err)
+{
+    char path[MAX_PATH_BYTES + 32];
+    int stem = (int)(strlen(like) - strlen(".png"));
+    for (int number = 1; number == 1 || file_stamp(path); number++)
+        snprintf(path, sizeof path, "%.*s.unsaved-%d.png", stem, like, number);
+    if (!write_heights(v, path, OUTPUT_NEW, err))
+        return false;
+    report("your sculpting is in %s; to use it, rename it to %s", path, v->saving.path);
+    return true;
+}
+
+void saving_quit_unasked(viewer *v)
+{
+    const char *path = v->saving.path;
+    v->wants_to_quit = true;
+    if (!saving_is_due(v))
+        return;
+    if (builtin_is_path(path))
+        act_save_terrain(v, 0);
+    else if (!save_aside(v, path, &v->error) && !save_aside(v, base_name(path), &v->error))
         report("%s", v->error.message);
 }
 

@@ -16,4 +16,7 @@ void act_save_terrain(viewer *v, int unused);
 void saving_guard(viewer *v);
 viewer_panel panel_unsaved;
 
+/* Quits, with any sculpting saved under a new name. Only if that cannot be written does it ask. */
+void saving_quit_unasked(viewer *v);
+
 #endif

@@ -171,6 +171,8 @@ static void handle_event(viewer *v, const event *e, const fx_target *screen)
         v->guide->watch(v, e);
     if (e->kind == EVENT_QUIT)
         v->wants_to_quit = true;
+    else if (e->kind == EVENT_TERMINATE)
+        saving_quit_unasked(v);
     else if (e->kind == EVENT_DROP)
         viewer_open(v, e->path);
     else if (e->kind == EVENT_HIDDEN || e->kind == EVENT_EXPOSED)
