@@ -8,6 +8,8 @@ const MAX_PIXELS = 1920 * 1200; // past this, one thread's time goes on moving p
 
 /** @param {string} id */
 const element = id => /** @type {HTMLElement} */ (document.getElementById(id));
+/** @param {string} path */
+const baseName = path => path.slice(path.lastIndexOf('/') + 1);
 const canvas = /** @type {HTMLCanvasElement} */ (element('canvas'));
 const commandBox = /** @type {HTMLInputElement} */ (element('command'));
 const picker = /** @type {HTMLInputElement} */ (element('picker'));
@@ -20,7 +22,8 @@ let code;
 /** @type {Program | undefined} */
 let program;
 let size = {width: 1, height: 1};
-let lastOpened = '';
+let lastDropped = '';
+let lastShown = ''; // of those, since one that fails to load leaves the old scene
 let printed = '';
 let isUnsaved = false;
 let wantsFullscreen = false;
@@ -80,6 +83,8 @@ function tellFullscreen() {
 function show({frame, title, clipboard, ...state}) {
     if (document.title !== title)
         document.title = title;
+    if (title === `${baseName(lastDropped)} - Fixel`)
+        lastShown = lastDropped;
     if (frame) {
         if (canvas.width !== frame.width || canvas.height !== frame.height)
             [canvas.width, canvas.height] = [frame.width, frame.height];
@@ -125,7 +130,7 @@ function print(text, isError) {
 
 /** @type {(path: string, blob: Blob) => HTMLAnchorElement} */
 function offer(path, blob) {
-    const name = path.slice(path.lastIndexOf('/') + 1);
+    const name = baseName(path);
     const link = Object.assign(document.createElement('a'),
         {textContent: `Save ${name}`, download: name, href: URL.createObjectURL(blob)});
     addToLog(link);
@@ -193,12 +198,12 @@ function openFiles(files) {
     if (files.size === 0)
         throw new Error('there is no file in it');
     files.forEach((blob, path) => shelf.set(path, blob));
-    lastOpened = fileToOpen(files, lastOpened);
+    lastDropped = fileToOpen(files, lastDropped);
     if (program && (program.hasWindow || program.words.length === 0))
         program.addFiles(files);
     else
         run('');
-    emit({type: 'drop', path: lastOpened});
+    emit({type: 'drop', path: lastDropped});
     canvas.focus();
 }
 
@@ -208,11 +213,11 @@ function listenToButtons() {
     const hasWindow = () => program && program.hasWindow;
     const isTour = () => program && program.words.length === 0; // only it has a key for the lab
     /** @param {string} command */
-    const runOnLastOpened = command =>
-        run(lastOpened ? `${command} -- '${lastOpened.replace(/'/g, '\'\\\'\'')}'` : command);
+    const runOnLastShown = command =>
+        run(lastShown ? `${command} -- '${lastShown.replace(/'/g, '\'\\\'\'')}'` : command);
     element('tour').onclick = () => run('');
-    element('lab').onclick = () => isTour() ? press('F2') : runOnLastOpened('compare');
-    element('inspector').onclick = () => hasWindow() ? press('i') : runOnLastOpened('inspect');
+    element('lab').onclick = () => isTour() ? press('F2') : runOnLastShown('compare');
+    element('inspector').onclick = () => hasWindow() ? press('i') : runOnLastShown('inspect');
     element('open').onclick = () => picker.click();
     element('toggle-console').onclick = () =>
         (document.body.classList.toggle('with-console') ? commandBox : canvas).focus();
