@@ -17,6 +17,7 @@ bool file_exists(const char *path); /* as anything but a folder */
 
 /* A number that changes when the file is saved or replaced; 0 if there is no such file. */
 uint64_t file_stamp(const char *path);
+bool files_can_change(void); /* with no event to say so */
 
 bool is_terminal(FILE *stream);
 

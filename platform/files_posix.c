@@ -92,6 +92,11 @@ uint64_t file_stamp(const char *path)
     return stamp ? stamp : 1;
 }
 
+bool files_can_change(void)
+{
+    return true;
+}
+
 bool is_terminal(FILE *stream)
 {
     return isatty(fileno(stream));

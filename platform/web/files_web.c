@@ -43,6 +43,12 @@ uint64_t file_stamp(const char *path)
     return page_file_stamp(path);
 }
 
+/* Only a drop brings new ones. */
+bool files_can_change(void)
+{
+    return false;
+}
+
 /* Both are shown as text, so no picture may go to the one, and no progress bar to the other. */
 bool is_terminal(FILE *stream)
 {

@@ -15,6 +15,8 @@ struct source {
 
 static bool note(sources *list, const char *path, fx_error *err)
 {
+    if (!files_can_change())
+        return true;
     size_t path_size = strlen(path) + 1;
     source *s = malloc(sizeof *s + path_size);
     if (!s)
@@ -23,6 +25,7 @@ static bool note(sources *list, const char *path, fx_error *err)
     s->stamp_when_read = s->stamp_when_polled = file_stamp(path);
     s->next = list->first;
     list->first = s;
+    list->count++;
     return true;
 }
 
@@ -68,9 +71,10 @@ void sources_clear(sources *list)
         free(list->first);
         list->first = next;
     }
+    list->count = 0;
 }
 
-bool sources_poll(sources *list)
+sources_state sources_poll(sources *list)
 {
     bool has_changed = false, is_still = true;
     for (source *s = list->first; s; s = s->next) {
@@ -79,7 +83,7 @@ bool sources_poll(sources *list)
         is_still &= stamp == s->stamp_when_polled;
         s->stamp_when_polled = stamp;
     }
-    return has_changed && is_still;
+    return !has_changed ? SOURCES_SAME : is_still ? SOURCES_CHANGED : SOURCES_CHANGING;
 }
 
 void sources_accept(sources *list, const char *path)

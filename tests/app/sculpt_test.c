@@ -100,7 +100,7 @@ static void a_changed_scene_file_waits_for_an_answer(void **state)
     driver d;
     double top = open_and_sculpt(&d);
     write_scene("detail = 3\n");
-    drive_for(&d, SECOND);
+    drive_for(&d, 2 * SECOND);
     assert_true(d.viewer->saving.is_asking);
     assert_close(height_at(&d, 3, 4), top, 0);
     drive_key(&d, 's');
@@ -116,7 +116,7 @@ static void saving_keeps_the_history(void **state)
     driver d;
     open_and_sculpt(&d);
     drive_key(&d, 's' | WITH_CTRL);
-    drive_for(&d, SECOND);
+    drive_for(&d, 2 * SECOND);
     drive_key(&d, 'z' | WITH_CTRL);
     assert_close(height_at(&d, 3, 4), 0, 0.001);
     drive(&d, &(event){.kind = EVENT_QUIT});

@@ -179,7 +179,7 @@ static void a_changed_file_reloads_and_keeps_the_view(void **state)
     int64_t triangles = live->scene->triangles;
 
     write_scratch(DANCER, 1000);
-    drive_for(&d, SECOND);
+    drive_for(&d, 3 * SECOND / 2);
     assert_int_equal(d.viewer->error.status, FX_BAD_INPUT);
     assert_true(live->scene->triangles == triangles);
 
@@ -190,6 +190,41 @@ static void a_changed_file_reloads_and_keeps_the_view(void **state)
     assert_true(live->shot.has_camera && live->shot.clip == 1 && !d.viewer->is_playing);
     assert_int_equal(live->shot.look.view, FX_VIEW_ALBEDO);
     assert_memory_equal(&live->shot.camera, &camera, sizeof camera);
+    driver_close(&d);
+    remove(scratch);
+}
+
+/* With no events, as a window's loop would. */
+static int count_wakes(driver *d, uint64_t nanoseconds)
+{
+    int count = 0;
+    for (uint64_t end = d->now + nanoseconds; d->last.wake_at <= end; count++) {
+        d->now = d->last.wake_at;
+        d->last = viewer_step(d->viewer, NULL, 0, d->now, &d->screen);
+    }
+    return count;
+}
+
+static void a_still_window_looks_often_only_at_files_that_are_being_edited(void **state)
+{
+    (void)state;
+    driver d;
+    write_scratch(STILL_LIFE, 0);
+    driver_open(&d, scratch, WIDTH, HEIGHT);
+    assert_in_range(count_wakes(&d, 20 * SECOND), 19, 20);
+    write_scratch(STILL_LIFE, 1000);
+    count_wakes(&d, 3 * SECOND / 2);
+    assert_int_equal(d.viewer->error.status, FX_BAD_INPUT);
+    assert_in_range(count_wakes(&d, 20 * SECOND), 79, 81);
+    count_wakes(&d, 60 * SECOND);
+    assert_in_range(count_wakes(&d, 20 * SECOND), 19, 20);
+
+    fx_files files = sources_files(&d.studio.sources);
+    for (int i = 1; i < 256; i++)
+        assert_false(files.read(files.user, "missing.png", &(fx_bytes){0}, NULL));
+    assert_in_range(count_wakes(&d, 20 * SECOND), 4, 5);
+    drive(&d, &(event){.kind = EVENT_HIDDEN});
+    assert_true(d.last.wake_at == NEVER);
     driver_close(&d);
     remove(scratch);
 }
@@ -305,6 +340,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_16_bit_screen_shows_the_same_without_a_32_bit_picture),
         cmocka_unit_test(drags_orbit_pan_and_look),
         cmocka_unit_test(a_changed_file_reloads_and_keeps_the_view),
+        cmocka_unit_test(a_still_window_looks_often_only_at_files_that_are_being_edited),
         cmocka_unit_test(a_dropped_file_opens_or_leaves_all_as_it_was),
         cmocka_unit_test(a_mode_draws_takes_keys_and_follows_the_scene),
         cmocka_unit_test(no_input_at_any_size_leads_to_an_error),

@@ -133,6 +133,10 @@ class PageTest(unittest.TestCase):
         self.page.wait(f"frameTimes.length > {self.frames() + 5}")
         self.page.press(" ")
         wait_until(is_idle, "a paused page to rest")
+        self.page.drop(FIGURE)
+        self.page.wait_for_title(FIGURE.name)
+        self.page.press(" ")
+        wait_until(lambda: is_idle() and is_idle(), "a paused page with a dropped file to rest")
 
     def test_a_bad_file_is_named_as_text_and_the_scene_stays(self) -> None:
         name = "<img src=x onerror=alert(1)> é %s.glb"
@@ -179,6 +183,9 @@ class PageTest(unittest.TestCase):
         self.page.click("#inspector")
         self.page.press("c")
         wait_until(lambda: f"fixel inspect {FIGURE.name}" in self.page.log(), "the inspector")
+        (self.scratch / "empty.glb").touch()
+        self.page.drop(self.scratch / "empty.glb")
+        wait_until(lambda: "fixel: empty.glb: " in self.page.log(), "the error")
         self.page.click("#lab")
         self.page.wait("location.hash.startsWith('#compare')")
         self.page.wait("document.body.dataset.state === 'window'")

@@ -8,7 +8,11 @@
 #include "platform/clock.h"
 #include "platform/memory.h"
 
-#define POLL_PERIOD (250 * MILLISECOND)
+#define QUICK_POLL (250 * MILLISECOND)
+#define IDLE_POLL SECOND
+#define EDITING_TIME (60 * SECOND) /* after a change, in which another is likely */
+
+enum { FILES_A_POLL = 64 }; /* on average, since each may be a trip over a network */
 
 /* What the user has changed, as option values, which mean the same in the next load. */
 typedef struct edits {
@@ -120,6 +124,20 @@ static void load(viewer *v, const char *file)
         v->next_mode = mode;
 }
 
+/* The system's notices of changes would need no waking, but a virtual machine's shared folder and a
+ * network drive give none for what the other side writes. */
+static void poll_files(viewer *v)
+{
+    sources *files = &v->studio->sources;
+    sources_state state = sources_poll(files);
+    if (state != SOURCES_SAME)
+        v->editing_end = v->now + EDITING_TIME;
+    if (state == SOURCES_CHANGED)
+        viewer_open(v, v->studio->file);
+    uint64_t period = v->was_moving || v->now < v->editing_end ? QUICK_POLL : IDLE_POLL;
+    v->next_poll = v->now + period * (uint64_t)max_int(files->count, FILES_A_POLL) / FILES_A_POLL;
+}
+
 void loading_update(viewer *v)
 {
     if (v->file_to_load[0] && v->has_announced_load) {
@@ -129,9 +147,7 @@ void loading_update(viewer *v)
         v->has_announced_load = false;
         load(v, file);
     } else if (!v->file_to_load[0] && v->now >= v->next_poll) {
-        v->next_poll = v->now + POLL_PERIOD;
-        if (sources_poll(&v->studio->sources))
-            viewer_open(v, v->studio->file);
+        poll_files(v);
     }
 }
 
@@ -139,5 +155,5 @@ uint64_t loading_wake_at(const viewer *v)
 {
     if (v->file_to_load[0])
         return v->next_frame;
-    return v->studio->sources.first ? v->next_poll : NEVER;
+    return v->studio->sources.count ? v->next_poll : NEVER;
 }

@@ -93,7 +93,7 @@ struct viewer {
 
     fx_pixel_format screen_format;
     fx_target converted; /* `picture`, if the screen has another format */
-    uint64_t now, last_frame, next_frame, next_poll, notice_end;
+    uint64_t now, last_frame, next_frame, next_poll, editing_end, notice_end;
     bool needs_paint, is_hidden, was_moving, is_scrubbing;
     char notice[160];
     fx_error error; /* on show until FX_OK */
