@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 /* SIGXFSZ, last, is ignored instead, so that a file size limit is reported like a full disk. */
-static const int fatal_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGXFSZ};
+static const int fatal_signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGXCPU, SIGXFSZ};
 enum { SIGNAL_COUNT = sizeof fatal_signals / sizeof *fatal_signals, MAX_DRAFT_TRIES = 1000 };
 
 struct output {

@@ -68,14 +68,19 @@ output_goes_through_links_and_keeps_its_mode() {
 an_interrupt_leaves_nothing_half_written() {
     in_empty_folder
     echo old >film.y4m
-    "$program" render "$model" --size 64x48 --frames 1000000 -o film.y4m &
-    until compgen -G '.fixel-*' >/dev/null; do
-        kill -0 $!
-        sleep 0.02
+    local signal
+    ulimit -c 0
+    set -m # or a background job would ignore INT and QUIT
+    for signal in INT TERM HUP QUIT XCPU; do
+        "$program" render "$model" --size 64x48 --frames 1000000 -o film.y4m &
+        until compgen -G '.fixel-*' >/dev/null; do
+            kill -0 $!
+            sleep 0.02
+        done
+        kill -s "$signal" $!
+        wait $! || true
+        [[ $(cat film.y4m) == old && $(ls -A) == film.y4m ]]
     done
-    kill $!
-    wait $! || true
-    [[ $(cat film.y4m) == old && $(ls -A) == film.y4m ]]
 }
 
 saved_terrain_that_cannot_be_read_is_not_taken_for_none() {
