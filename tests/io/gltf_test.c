@@ -138,6 +138,34 @@ static void materials_have_their_factors_samplers_and_only_used_images(void **st
     fx_model_free(&m);
 }
 
+static void a_specular_colour_dims_the_highlights_of_what_is_not_metal(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *metalness, *color;
+        double specular;
+        int warnings;
+    } cases[] = {{"0", "0,0,0", 0, 0},
+                 {"0", "0.5,0.5,0.5", 0.4, 0},
+                 {"0", "2,2,2", 1, 0},
+                 {"1", "0,0,0", 0.8, 0},
+                 {"0", "0.5,0,0", 0.4, 1}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
+        char metalness[64], extension[160];
+        snprintf(metalness, sizeof metalness, "'metallicFactor':%s,'roughnessFactor'",
+                 cases[i].metalness);
+        snprintf(extension, sizeof extension,
+                 "'KHR_materials_specular':{'specularFactor':0.8,'specularColorFactor':[%s]},"
+                 "'KHR_materials_emissive_strength'",
+                 cases[i].color);
+        fx_model m = load(
+            EDITS("'roughnessFactor'", metalness, "'KHR_materials_emissive_strength'", extension));
+        assert_close(m.materials->specular, cases[i].specular, 1e-6);
+        assert_int_equal(m.warning_count, cases[i].warnings);
+        fx_model_free(&m);
+    }
+}
+
 static void a_texture_transform_may_also_choose_any_uv_set(void **state)
 {
     (void)state;
@@ -317,6 +345,7 @@ int main(void)
         cmocka_unit_test(a_second_set_of_joints_shares_the_weight),
         cmocka_unit_test(an_animated_matrix_is_taken_apart),
         cmocka_unit_test(materials_have_their_factors_samplers_and_only_used_images),
+        cmocka_unit_test(a_specular_colour_dims_the_highlights_of_what_is_not_metal),
         cmocka_unit_test(a_texture_transform_may_also_choose_any_uv_set),
         cmocka_unit_test(every_mode_becomes_a_plain_list),
         cmocka_unit_test(a_primitive_keeps_only_the_vertices_that_it_uses),

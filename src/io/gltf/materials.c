@@ -193,6 +193,22 @@ static void read_specular_glossiness(material_reader *r, const cJSON *json)
     read_map(r, json, "specularGlossinessTexture", FX_MAP_SPECULAR_COLOR);
 }
 
+/* Blender 3 writes its Specular slider here, as a grey. It does not act on metal. */
+static void read_specular_color(material_reader *r, const cJSON *json)
+{
+    fx_material *m = r->material;
+    float tint[3] = {1, 1, 1};
+    read_factors(r, json, "specularColorFactor", 3, FLT_MAX, tint);
+    double most = fx_max_real(tint[0], fx_max_real(tint[1], tint[2]));
+    double least = fx_min_real(tint[0], fx_min_real(tint[1], tint[2]));
+    double metal = m->maps[FX_MAP_ROUGHNESS].image == FX_NONE ? m->metalness : 0;
+    m->specular = (float)fx_min_real(m->specular * (most + (1 - most) * metal), 1);
+    if (least < 0.99 * most)
+        GLTF_WARN(r->g, "the hue of a specularColorFactor is ignored");
+    if (fx_gltf_get(json, "specularColorTexture"))
+        GLTF_WARN(r->g, "a specularColorTexture is ignored");
+}
+
 static void read_metallic_roughness(material_reader *r, const cJSON *material)
 {
     fx_material *m = r->material;
@@ -208,11 +224,7 @@ static void read_metallic_roughness(material_reader *r, const cJSON *material)
     const cJSON *specular = fx_gltf_extension(r->g, material, "KHR_materials_specular");
     read_factors(r, specular, "specularFactor", 1, 1, &m->specular);
     read_map(r, specular, "specularTexture", FX_MAP_SPECULAR);
-    float tint[3] = {1, 1, 1};
-    fx_gltf_floats(r->g, specular, "specularColorFactor", 3, tint);
-    if (tint[0] != 1 || tint[1] != 1 || tint[2] != 1 ||
-        fx_gltf_get(specular, "specularColorTexture"))
-        GLTF_WARN(r->g, "the specular colour of KHR_materials_specular is ignored");
+    read_specular_color(r, specular);
 }
 
 static void read_emission(material_reader *r, const cJSON *json)
