@@ -29,4 +29,9 @@ static inline bool fx_starts_with(fx_bytes bytes, const char *magic)
     return bytes.size >= strlen(magic) && !memcmp(bytes.data, magic, strlen(magic));
 }
 
+static inline bool fx_is_utf16(fx_bytes bytes)
+{
+    return fx_starts_with(bytes, "\xff\xfe") || fx_starts_with(bytes, "\xfe\xff");
+}
+
 #endif

@@ -57,36 +57,67 @@ static int try_texture(const char *from, const char *name, const fx_files *files
     return image;
 }
 
+static const char *const picture_endings[] = {".png", ".jpg", ".jpeg", ".tga", ".bmp"};
+enum { PICTURE_KINDS = sizeof picture_endings / sizeof *picture_endings };
+
+/* Tries `name` with `ending` in place of its own, if that is not NULL. Only the error of the
+ * stored path, or a fatal one, is kept. */
+static int try_folders(const char *from, const char *name, const char *ending,
+                       const fx_files *files, fx_model *model, fx_error *err)
+{
+    static const char *const folders[] = {"", "./", "textures/", "../textures/"};
+    const char *last = fx_file_name(name), *dot = ending ? strrchr(last, '.') : NULL;
+    const char *end = dot ? dot : last + strlen(last);
+    int image = FX_NONE;
+    for (size_t i = 0; i < sizeof folders / sizeof *folders && image == FX_NONE && !is_fatal(err);
+         i++) {
+        const char *start = i ? last : name;
+        if (i == 1 && last == name)
+            continue;
+        char guess[4096];
+        snprintf(guess, sizeof guess, "%s%.*s%s", folders[i], (int)(end - start), start,
+                 ending ? ending : "");
+        fx_error why;
+        image = try_texture(from, guess, files, model, &why);
+        if (image == FX_NONE && (is_fatal(&why) || (!ending && i == 0)))
+            *err = why;
+    }
+    return image;
+}
+
 bool fx_find_texture(const char *from, const char *name, const fx_files *files, fx_model *model,
                      int *image, fx_error *err)
 {
-    static const char *const folders[] = {"./", "textures/", "../textures/"};
-    fx_error first = {0}, last;
-    *image = try_texture(from, name, files, model, &first);
-    last = first;
-    for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
-        if (*image != FX_NONE || is_fatal(&last))
-            break;
-        char guess[512];
-        snprintf(guess, sizeof guess, "%s%s", folders[i], fx_file_name(name));
-        *image = try_texture(from, guess, files, model, &last);
-    }
+    bool is_picture = false;
+    for (int i = 0; i < PICTURE_KINDS; i++)
+        is_picture |= fx_has_extension(name, picture_endings[i]);
+    /* Model sites convert textures and keep the old names, and people convert those that Fixel
+     * cannot read: a copy of such a one is taken before the original. */
+    fx_error why = {0};
+    *image = is_picture ? try_folders(from, name, NULL, files, model, &why) : FX_NONE;
+    for (int i = 0; i < PICTURE_KINDS && *image == FX_NONE; i++)
+        if (!fx_has_extension(name, picture_endings[i]))
+            *image = try_folders(from, name, picture_endings[i], files, model, &why);
+    if (*image == FX_NONE && !is_picture)
+        *image = try_folders(from, name, NULL, files, model, &why);
     if (*image != FX_NONE)
         return true;
-    if (is_fatal(&last))
-        return fx_fail(err, last.status, "%s", last.message);
-    return fx_model_warn(model, "missing texture %s", first.message) || fx_fail_memory(err);
+    if (is_fatal(&why))
+        return fx_fail(err, why.status, "%s", why.message);
+    return fx_model_warn(model, "missing texture %s%s", why.message,
+                         fx_is_absolute(name) ? ", or put the picture beside the model" : "") ||
+           fx_fail_memory(err);
 }
 
 /* ---- Decoding */
 
-static void drop_encoded(fx_image *image)
+void fx_drop_encoded(fx_image *image)
 {
     free((void *)image->encoded.data);
     image->encoded = (fx_bytes){0};
 }
 
-static bool check_texels(uint64_t texels, uint64_t bytes, fx_error *err)
+bool fx_check_texels(uint64_t texels, uint64_t bytes, fx_error *err)
 {
     return texels <= FX_FREE_TEXELS + FX_TEXELS_A_BYTE * bytes ||
            fx_fail(err, FX_OVER_LIMIT,
@@ -97,17 +128,6 @@ static bool check_texels(uint64_t texels, uint64_t bytes, fx_error *err)
 static uint64_t texels_of(const fx_image *image)
 {
     return (uint64_t)image->width * (uint64_t)image->height;
-}
-
-bool fx_decode_image(fx_image *image, fx_error *err)
-{
-    if (image->rgba)
-        return true;
-    bool ok = fx_measure_image(image, err) &&
-              check_texels(texels_of(image), image->encoded.size, err) &&
-              fx_unpack_image(image, err);
-    drop_encoded(image);
-    return ok || fx_fail_in(err, "%s", image->name);
 }
 
 typedef struct decoding {
@@ -136,7 +156,7 @@ static void decode_one(void *arg, int index, int thread)
     decoding *d = (decoding *)arg + index;
     if (d->err.status == FX_OK)
         fx_unpack_image(d->image, &d->err);
-    drop_encoded(d->image);
+    fx_drop_encoded(d->image);
     fx_shrink_image(d->image, d->texture_side);
 }
 
@@ -209,7 +229,7 @@ static bool decode_list(fx_model *model, decoding *list, int count, const fx_job
         texels += fx_measure_image(d->image, &d->err) ? texels_of(d->image) : 0;
         may_decode &= !is_fatal(&d->err);
     }
-    if (!check_texels(texels, bytes, err))
+    if (!fx_check_texels(texels, bytes, err))
         return false;
     if (may_decode)
         fx_parallel_for(jobs, count, decode_one, list);

@@ -29,7 +29,7 @@ bool fx_has_extension(const char *path, const char *extension)
 }
 
 /* A drive letter looks like a URL's scheme. */
-static bool is_absolute(const char *name)
+bool fx_is_absolute(const char *name)
 {
     return strspn(name, SLASHES) > 0 ||
            (strspn(name, LETTERS) > 0 && name[strspn(name, LETTERS "0123456789+-.")] == ':');
@@ -69,7 +69,7 @@ char *fx_resolve_path(const char *from, const char *name, fx_arena *arena, fx_er
     }
     memcpy(path, from, folder);
     copy_simplified(name, path + folder);
-    if (is_absolute(name) || is_absolute(path + folder)) {
+    if (fx_is_absolute(name) || fx_is_absolute(path + folder)) {
         fx_fail(err, FX_BAD_INPUT,
                 "%.200s: a URL or an absolute path is never read; use a relative path", name);
         return NULL;

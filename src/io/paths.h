@@ -5,6 +5,7 @@
 #include "io/read.h"
 
 const char *fx_file_name(const char *path); /* what follows the last slash or backslash */
+bool fx_is_absolute(const char *name);      /* or a URL */
 
 /* These two ignore the case of ASCII letters. */
 bool fx_same_name(const char *a, const char *b);

@@ -14,9 +14,6 @@ bool fx_read_model(const char *path, const fx_files *files, const fx_jobs *jobs,
  * Returns its index, or FX_NONE with `err` naming the file. */
 int fx_add_image_file(const char *path, const fx_files *files, fx_model *model, fx_error *err);
 
-/* Decodes one image now, if it waits. A damaged one is an error that names it. */
-bool fx_decode_image(fx_image *image, fx_error *err);
-
 /* Decodes, in parallel, the waiting images that a material's map names. A damaged one becomes a
  * warning, and its maps FX_NONE. To spare a replaced material's images, overwrite it first. */
 bool fx_decode_images(fx_model *model, const fx_jobs *jobs, fx_error *err);

@@ -226,7 +226,7 @@ static void an_obj_fails_cleanly(void **state)
     memory_disk disk = {
         .files = {
             {"a.obj", text_bytes("mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl m\nf 1 2 3\n")},
-            {"a.mtl", text_bytes("newmtl m\nmap_bump a.png\nmap_Kd missing.png\n")},
+            {"a.mtl", text_bytes("newmtl m\nmap_Pm a.png\nmap_bump a.png\nmap_Kd missing.png\n")},
             {"a.png", sample_png(&binary)}}};
     fail_each_allocation(read_model, &disk);
     free(binary.data);

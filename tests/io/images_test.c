@@ -33,7 +33,11 @@ static fx_status decode(byte_buffer file, fx_model *model)
     fx_model_free(model);
     assert_int_equal(fx_add_image("any.tga", buffer_bytes(&file), model, &err), 0);
     free(file.data);
-    bool ok = fx_decode_image(model->images, &err);
+    fx_image *image = model->images;
+    bool ok = fx_measure_image(image, &err) &&
+              fx_check_texels((uint64_t)image->width * (uint64_t)image->height, image->encoded.size,
+                              &err) &&
+              fx_unpack_image(image, &err);
     assert_true(ok == (err.status == FX_OK) && ok == (model->images->rgba != NULL));
     return err.status;
 }

@@ -35,7 +35,11 @@ static void a_texture_is_found_from_its_authors_own_path(void **state)
     memory_disk disk = {.files = {{"x/a.png", text_bytes("a")},
                                   {"x/textures/b.png", text_bytes("b")},
                                   {"x/../textures/c.png", text_bytes("c")},
-                                  {"/home/d.png", text_bytes("d")}}};
+                                  {"/home/d.png", text_bytes("d")},
+                                  {"x/textures/e.jpeg", text_bytes("e")},
+                                  {"x/skins/f.pcx", text_bytes("old")},
+                                  {"x/skins/f.png", text_bytes("f")},
+                                  {"x/a.jpg", text_bytes("g")}}};
     static const struct {
         const char *name;
         int image;
@@ -43,6 +47,10 @@ static void a_texture_is_found_from_its_authors_own_path(void **state)
                  {"/home/me/b.png", 1},
                  {"..\\art\\c.png", 2},
                  {"./a.png", 0},
+                 {"D:\\e.JPG", 3},
+                 {"skins/f.pcx", 4},
+                 {"skins/f", 4},
+                 {"art/a.jpg", 5},
                  {"/home/d.png", FX_NONE}};
     fx_files files = memory_files(&disk);
     fx_model model = {0};
@@ -51,7 +59,9 @@ static void a_texture_is_found_from_its_authors_own_path(void **state)
         assert_true(fx_find_texture("x/m.fbx", cases[i].name, &files, &model, &image, NULL));
         assert_int_equal(image, cases[i].image);
     }
+    assert_string_equal(model.images[4].name, "x/skins/f.png");
     assert_true(model.warning_count == 1 && disk.unreleased == 0);
+    assert_non_null(strstr(model.warnings[0], "beside the model"));
     fx_model_free(&model);
 }
 

@@ -39,12 +39,13 @@ static void a_png_holds_the_pixels_in_sound_chunks(void **state)
     for (const uint8_t *p = png.data + 8; p < png.data + png.size; p += 12 + big_u32(p))
         assert_int_equal(big_u32(p + 8 + big_u32(p)), crc_of(p + 4, 4 + big_u32(p)));
     fx_image image = {.name = "", .encoded = buffer_bytes(&png)};
-    assert_true(fx_decode_image(&image, NULL));
+    assert_true(fx_measure_image(&image, NULL) && fx_unpack_image(&image, NULL));
     assert_true(image.width == WIDTH && image.height == HEIGHT);
     for (int i = 0; i < WIDTH * HEIGHT; i++)
         assert_int_equal(big_u32(image.rgba + 4 * i),
                          pixels[i / WIDTH * PITCH + i % WIDTH] << 8 | 255);
     free(image.rgba);
+    free(png.data);
 }
 
 static void y4m_follows_bt601(void **state)

@@ -7,17 +7,24 @@
 #include "io/bytes.h"
 #include "io/paths.h"
 
+typedef struct tidy_text {
+    fx_bytes bytes; /* as Assimp sees them */
+    uint8_t *copy;  /* from malloc, if they are not the file's own */
+} tidy_text;
+
 typedef struct file_system {
     importer *im;
+    tidy_text model;
     struct open_file *files; /* Assimp leaves some open when it meets a fault */
-    bool has_materials, is_out_of_memory;
+    bool is_out_of_memory;
     fx_error missing_materials;
 } file_system;
 
 typedef struct open_file {
     struct aiFile file;
     struct open_file *next;
-    fx_bytes whole, bytes; /* as read, and as Assimp sees them */
+    fx_bytes whole; /* as read */
+    tidy_text text;
     size_t at;
     bool is_owned;
 } open_file;
@@ -25,10 +32,10 @@ typedef struct open_file {
 static size_t read_items(struct aiFile *file, char *out, size_t size, size_t count)
 {
     open_file *f = (open_file *)file;
-    size_t available = size ? (f->bytes.size - f->at) / size : 0;
+    size_t available = size ? (f->text.bytes.size - f->at) / size : 0;
     count = count < available ? count : available;
     if (count)
-        memcpy(out, f->bytes.data + f->at, count * size);
+        memcpy(out, f->text.bytes.data + f->at, count * size);
     f->at += count * size;
     return count;
 }
@@ -40,41 +47,59 @@ static size_t tell(struct aiFile *file)
 
 static size_t size_of(struct aiFile *file)
 {
-    return ((open_file *)file)->bytes.size;
+    return ((open_file *)file)->text.bytes.size;
 }
 
 /* A step backwards comes as a number that wraps. */
 static aiReturn seek(struct aiFile *file, size_t offset, enum aiOrigin origin)
 {
     open_file *f = (open_file *)file;
-    offset += origin == aiOrigin_CUR ? f->at : origin == aiOrigin_END ? f->bytes.size : 0;
-    if (offset > f->bytes.size)
+    offset += origin == aiOrigin_CUR ? f->at : origin == aiOrigin_END ? f->text.bytes.size : 0;
+    if (offset > f->text.bytes.size)
         return aiReturn_FAILURE;
     f->at = offset;
     return aiReturn_SUCCESS;
 }
 
-/* Assimp's parsers take a byte order mark for part of the first word, and in MD5 they lose the
- * letter after a line that ends in a bare LF. */
-static fx_bytes tidied(importer *im, fx_bytes bytes)
+/* In MD5, Assimp loses the letter after a line that ends in a bare LF. */
+static uint8_t *with_crlf(fx_bytes bytes, size_t *size)
+{
+    uint8_t *text = malloc(2 * bytes.size);
+    *size = 0;
+    for (size_t i = 0; text && i < bytes.size; i++) {
+        if (bytes.data[i] == '\n' && bytes.data[i - 1] != '\r')
+            text[(*size)++] = '\r';
+        text[(*size)++] = bytes.data[i];
+    }
+    return text;
+}
+
+/* Assimp's parsers take a byte order mark for part of the first word. False: memory ran out. */
+static bool tidy(const importer *im, fx_bytes bytes, bool is_model, tidy_text *out)
 {
     if (fx_starts_with(bytes, "\xef\xbb\xbf"))
         bytes = (fx_bytes){bytes.data + 3, bytes.size - 3};
-    if (!fx_starts_with(bytes, "MD5Version"))
-        return bytes;
-    uint8_t *text = fx_arena_alloc_raw(&im->scratch, bytes.size, 2);
-    size_t size = 0;
-    for (size_t i = 0; text && i < bytes.size; i++) {
-        if (bytes.data[i] == '\n' && bytes.data[i - 1] != '\r')
-            text[size++] = '\r';
-        text[size++] = bytes.data[i];
-    }
-    return (fx_bytes){text, size};
+    *out = (tidy_text){.bytes = bytes};
+    if (!strcmp(im->extension, ".obj"))
+        out->copy = fx_tidy_wavefront(bytes, !is_model, &out->bytes.size);
+    else if (fx_starts_with(bytes, "MD5Version"))
+        out->copy = with_crlf(bytes, &out->bytes.size);
+    else
+        return true;
+    out->bytes.data = out->copy;
+    return out->copy != NULL;
 }
 
-static bool read_neighbor(file_system *fs, const char *name, fx_bytes *out)
+/* A binary STL may start with anything. */
+static bool check_encoding(const importer *im, fx_bytes bytes, fx_error *err)
 {
-    const importer *im = fs->im;
+    return !fx_is_utf16(bytes) || !strcmp(im->extension, ".stl") ||
+           fx_fail(err, FX_BAD_INPUT, "the text is UTF-16; save it as UTF-8");
+}
+
+static bool read_neighbor(file_system *fs, const char *name, open_file *f)
+{
+    importer *im = fs->im;
     char namesake[512];
     const char *stem = strstr(name, FX_ASSIMP_STEM), *own = fx_file_name(im->path);
     if (stem) {
@@ -84,10 +109,12 @@ static bool read_neighbor(file_system *fs, const char *name, fx_bytes *out)
     }
     fx_error err;
     const char *path = fx_find_file(im->path, name, im->files, &fs->im->scratch, &err);
-    bool ok = path && fx_read_file(path, im->files, out, &err);
+    f->is_owned = path && fx_read_file(path, im->files, &f->whole, &err);
+    bool ok = f->is_owned && (check_encoding(im, f->whole, &err) || fx_fail_in(&err, "%s", path)) &&
+              (tidy(im, f->whole, false, &f->text) || fx_fail_memory(&err));
     fs->is_out_of_memory |= !ok && err.status == FX_NO_MEMORY;
     if (fx_has_extension(name, ".mtl")) {
-        fs->has_materials |= ok;
+        im->has_mtl |= ok;
         if (!ok && fs->missing_materials.status == FX_OK)
             fs->missing_materials = err;
     }
@@ -101,8 +128,7 @@ static struct aiFile *open_named(struct aiFileIO *io, const char *name, const ch
     size_t stem = strlen(FX_ASSIMP_STEM);
     bool is_model = !strncmp(last, FX_ASSIMP_STEM, stem) && !strcmp(last + stem, fs->im->extension);
     open_file *f = FX_NEW(&fs->im->scratch, open_file, 1);
-    fx_bytes bytes = fs->im->file;
-    if (!f || mode[0] != 'r' || (!is_model && !read_neighbor(fs, name, &bytes)))
+    if (!f || mode[0] != 'r')
         return NULL;
     *f = (open_file){
         .file = {.ReadProc = read_items,
@@ -110,12 +136,10 @@ static struct aiFile *open_named(struct aiFileIO *io, const char *name, const ch
                  .FileSizeProc = size_of,
                  .SeekProc = seek},
         .next = fs->files,
-        .bytes = tidied(fs->im, bytes),
-        .whole = bytes,
-        .is_owned = !is_model,
+        .text.bytes = fs->model.bytes,
     };
     fs->files = f;
-    return &f->file;
+    return is_model || read_neighbor(fs, name, f) ? &f->file : NULL;
 }
 
 static void close_file(struct aiFileIO *io, struct aiFile *file)
@@ -124,6 +148,8 @@ static void close_file(struct aiFileIO *io, struct aiFile *file)
     open_file *f = (open_file *)file;
     if (f->is_owned)
         fx_release_file(files, f->whole);
+    free(f->text.copy);
+    f->text.copy = NULL;
     f->is_owned = false;
 }
 
@@ -131,13 +157,17 @@ const struct aiScene *fx_assimp_open(importer *im, unsigned steps,
                                      const struct aiPropertyStore *properties)
 {
     file_system fs = {.im = im};
+    if (!check_encoding(im, im->file, im->err) ||
+        !(tidy(im, im->file, true, &fs.model) || fx_fail_memory(im->err)))
+        return NULL;
     struct aiFileIO io = {open_named, close_file, (aiUserData)&fs};
     char name[32];
     snprintf(name, sizeof name, FX_ASSIMP_STEM "%s", im->extension);
     const struct aiScene *scene = im->aiImportFileExWithProperties(name, steps, &io, properties);
     for (open_file *f = fs.files; f; f = f->next)
         close_file(&io, &f->file);
-    if (!fs.has_materials && fs.missing_materials.status != FX_OK)
+    free(fs.model.copy);
+    if (!im->has_mtl && fs.missing_materials.status != FX_OK)
         fs.is_out_of_memory |=
             !fx_model_warn(im->model, "missing materials %s", fs.missing_materials.message);
 

@@ -22,10 +22,12 @@ static bool bind_functions(importer *im, void *library)
     FX_ASSIMP_FUNCTIONS(BIND)
     if (ok && im->aiGetVersionMinor() == FX_ASSIMP_MINOR)
         return true;
+    const char *cause = ok ? NULL : dlerror();
     fx_fail(im->err, FX_UNSUPPORTED,
-            "%s files need Assimp %d.%d (%s), which is not installed; install it, or convert the "
-            "file to .glb with Blender",
-            im->extension, FX_ASSIMP_MAJOR, FX_ASSIMP_MINOR, FX_ASSIMP_LIBRARY);
+            "%s files need Assimp %d.%d, which cannot be loaded (%.200s); install it, or convert "
+            "the file to .glb with Blender",
+            im->extension, FX_ASSIMP_MAJOR, FX_ASSIMP_MINOR,
+            cause ? cause : FX_ASSIMP_LIBRARY " is another version");
     return false;
 }
 
@@ -51,7 +53,8 @@ static void import_scene(void *arg)
     im->aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
     im->scene = fx_assimp_open(im, steps, properties);
     /* The steps reject a cloud of points, which needs none of them. */
-    if (!im->scene && !strcmp(im->extension, ".ply") && strstr(im->aiGetErrorString(), "no faces"))
+    if (!im->scene && is_any_of(im->extension, ".ply.obj") &&
+        strstr(im->aiGetErrorString(), "no faces"))
         im->scene = fx_assimp_open(im, 0, properties);
     im->aiReleasePropertyStore(properties);
 }

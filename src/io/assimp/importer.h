@@ -43,6 +43,11 @@ typedef struct importer {
     const struct aiScene *scene;
     int first_material, first_mesh, first_node; /* in the model */
     int *embedded_images;                       /* likewise, for each of the scene's textures */
+    bool has_mtl;
+    struct packed_image *packed; /* those made so far */
+    uint64_t texels;             /* decoded or made ahead of the rest */
+    uint64_t image_bytes;        /* of the files of the model's first `counted_images` */
+    int counted_images;
     int named_count;
     named_node *named; /* sorted by name */
 } importer;
@@ -53,8 +58,44 @@ typedef struct importer {
 const struct aiScene *fx_assimp_open(importer *im, unsigned steps,
                                      const struct aiPropertyStore *properties);
 
+/* ---- wavefront.c */
+
+/* The text in the form that Assimp reads correctly, from malloc, or NULL. */
+uint8_t *fx_tidy_wavefront(fx_bytes text, bool is_mtl, size_t *size);
+bool fx_mtl_defines(const importer *im, const struct aiMaterial *material);
+
+typedef struct mtl_options {
+    double offset[3], scale[3], strength;
+    bool is_clamped;
+} mtl_options;
+
+/* Cuts them off the name of a map. Another format's has none, and gives the defaults. */
+mtl_options fx_take_mtl_options(struct aiString *name);
+
+/* ---- facing.c */
+
+/* What must follow the root's own matrix for the model to stand upright and face +Z. */
+bool fx_assimp_find_turn(importer *im, const fx_affine *root, fx_affine *out);
+
+/* ---- textures.c */
+
+bool fx_assimp_find_image(importer *im, const char *name, int *image);
+
+/* Says whether the image is grey. A damaged one is a warning, and becomes FX_NONE. */
+bool fx_assimp_is_grey(importer *im, int *image, bool *out);
+
+typedef enum packing {
+    PACK_METALNESS,  /* blue into blue */
+    PACK_GLOSSINESS, /* green into alpha */
+    PACK_OPACITY,    /* alpha into alpha or, if that is opaque everywhere, green */
+} packing;
+
+/* Gives `map` a copy of its image with one channel from `other`'s. No image counts as white. */
+bool fx_assimp_pack(importer *im, fx_map *map, const fx_map *other, packing how);
+
 /* ---- nodes.c */
 
+const void *fx_assimp_setting(const struct aiScene *scene, const char *key, aiMetadataType type);
 bool fx_assimp_read_nodes(importer *im);
 const named_node *fx_assimp_find_node(const importer *im, const char *name); /* or NULL */
 bool fx_assimp_matrix(const struct aiMatrix4x4 *matrix, fx_affine *out);     /* false: not finite */

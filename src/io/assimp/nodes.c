@@ -14,53 +14,13 @@ bool fx_assimp_matrix(const struct aiMatrix4x4 *m, fx_affine *out)
     return true;
 }
 
-static int32_t scene_setting(const struct aiScene *scene, const char *key, int32_t fallback)
+const void *fx_assimp_setting(const struct aiScene *scene, const char *key, aiMetadataType type)
 {
     const struct aiMetadata *data = scene->mMetaData;
     for (unsigned i = 0; data && i < data->mNumProperties; i++)
-        if (!strcmp(data->mKeys[i].data, key) && data->mValues[i].mType == AI_INT32)
-            return *(const int32_t *)data->mValues[i].mData;
-    return fallback;
-}
-
-/* FBX names its axes. Later versions of Assimp apply them, and leave the root turned. */
-static fx_affine fbx_axes(const struct aiScene *scene, const fx_affine *root)
-{
-    static const char *const keys[3][2] = {
-        {"CoordAxis", "CoordAxisSign"}, {"UpAxis", "UpAxisSign"}, {"FrontAxis", "FrontAxisSign"}};
-    fx_affine axes = {0};
-    for (int row = 0; row < 3; row++) {
-        int32_t axis = scene_setting(scene, keys[row][0], row);
-        if (axis < 0 || axis > 2 || !(root->m[row][row] > 0))
-            return FX_IDENTITY;
-        axes.m[row][axis] = scene_setting(scene, keys[row][1], 1) < 0 ? -1 : 1;
-    }
-    return fx_affine_determinant(&axes) != 0 ? axes : FX_IDENTITY;
-}
-
-/* A figure is symmetric from side to side, so one that is centred on x = 0 does not face along X.
- */
-static bool is_centred_in_x(const struct aiScene *scene)
-{
-    double low = 0, high = 0;
-    for (unsigned i = 0; i < scene->mNumMeshes; i++) {
-        for (unsigned v = 0; v < scene->mMeshes[i]->mNumVertices; v++) {
-            low = fx_min_real(low, scene->mMeshes[i]->mVertices[v].x);
-            high = fx_max_real(high, scene->mMeshes[i]->mVertices[v].x);
-        }
-    }
-    return fabs(high + low) <= 0.01 * (high - low);
-}
-
-static fx_affine turn_of(const importer *im, const fx_affine *root)
-{
-    if (!strcmp(im->extension, ".fbx"))
-        return fbx_axes(im->scene, root);
-    /* Assimp has stood the Quake family up. Its games face +X, but exports from Blender do not. */
-    bool is_quake = !strncmp(im->extension, ".md", 3) || !strcmp(im->extension, ".iqm");
-    if (is_quake && !is_centred_in_x(im->scene))
-        return (fx_affine){{{0, 0, -1, 0}, {0, 1, 0, 0}, {1, 0, 0, 0}}};
-    return FX_IDENTITY;
+        if (!strcmp(data->mKeys[i].data, key) && data->mValues[i].mType == type)
+            return data->mValues[i].mData;
+    return NULL;
 }
 
 static fx_node *add_node(importer *im, const char *name, int parent)
@@ -108,7 +68,9 @@ static bool read_node(importer *im, const struct aiNode *source, int parent)
     if (!fx_assimp_matrix(&source->mTransformation, matrix))
         return fx_fail(im->err, FX_BAD_INPUT, "node \"%s\" is NaN or infinite", node->name);
     if (parent == FX_NONE) {
-        fx_affine turn = turn_of(im, matrix);
+        fx_affine turn;
+        if (!fx_assimp_find_turn(im, matrix, &turn))
+            return false;
         *matrix = fx_affine_mul(&turn, matrix);
     }
     node->matrix = matrix;
