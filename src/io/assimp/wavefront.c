@@ -95,6 +95,21 @@ static void tidy_material_statement(statement *s, bool is_from_blender)
     }
 }
 
+/* The length, with its line feed, of a vertex or a face that is plain already, or else 0. */
+static size_t plain_length(const uint8_t *line, size_t most)
+{
+    enum { LONGEST = 256 }; /* a file with bare CRs is not searched to its end for each line */
+    const uint8_t *end =
+        *line == 'v' || *line == 'f' ? memchr(line, '\n', most < LONGEST ? most : LONGEST) : NULL;
+    if (!end)
+        return 0;
+    size_t length = (size_t)(end - line), before_cr = length - (end[-1] == '\r');
+    unsigned is_odd = 0;
+    for (size_t i = 0; i < before_cr; i++)
+        is_odd |= (unsigned)((uint8_t)(line[i] - ' ') > '~' - ' ') | (line[i] == '#');
+    return is_odd ? 0 : length + 1;
+}
+
 uint8_t *fx_tidy_wavefront(fx_bytes text, bool is_mtl, size_t *size)
 {
     size_t growth = is_mtl ? 3 : 1;
@@ -104,6 +119,13 @@ uint8_t *fx_tidy_wavefront(fx_bytes text, bool is_mtl, size_t *size)
     bool is_from_blender = fx_starts_with(text, "# Blender");
     char *out = start;
     for (size_t at = 0, end = 0; at < text.size; at = ++end) {
+        size_t plain = plain_length(text.data + at, text.size - at);
+        if (plain) {
+            memcpy(out, text.data + at, plain);
+            out += plain;
+            end += plain - 1;
+            continue;
+        }
         while (end < text.size && text.data[end] != '\n' && text.data[end] != '\r')
             end++;
         statement s = copy_statement(text.data + at, text.data + end, out);
