@@ -51,6 +51,38 @@ static void it_recovers_when_the_scene_gets_cheap(void **state)
     assert_int_equal(g.level, 0);
 }
 
+/* As when a camera circles a crowd, or a virtual machine shares its core. */
+static void a_cost_that_swings_is_soon_not_followed(void **state)
+{
+    (void)state;
+    for (int seconds = 1; seconds <= 6; seconds++) {
+        for (int best_ms = 20; best_ms < 400; best_ms += best_ms / 4) {
+            governor g = {0};
+            int changes = 0;
+            for (int swing = 0; swing * seconds < 360; swing++) {
+                int now = play(&g, by_pixels, best_ms * (swing % 2 ? 2.2 : 1), seconds);
+                changes += swing >= 16 && swing * seconds >= 30 ? now : 0;
+            }
+            assert_in_range(changes, 0, 2);
+        }
+    }
+}
+
+static void only_lasting_slowness_at_the_last_level_is_too_much(void **state)
+{
+    (void)state;
+    governor g = {0};
+    play(&g, by_pixels, 1500, 20);
+    assert_false(governor_is_overwhelmed(&g));
+    governor_note(&g, 60000, DETAIL_LEVELS);
+    assert_false(governor_is_overwhelmed(&g));
+    play(&g, by_pixels, 1500, 1);
+    play(&g, by_pixels, 4000, 2);
+    assert_false(governor_is_overwhelmed(&g));
+    play(&g, by_pixels, 4000, 2);
+    assert_true(governor_is_overwhelmed(&g));
+}
+
 static void stalls_count_for_nothing_but_uneven_slowness_does(void **state)
 {
     (void)state;
@@ -69,6 +101,8 @@ int main(void)
         cmocka_unit_test(any_machine_soon_holds_the_rate_and_stays),
         cmocka_unit_test(a_level_that_fails_is_tried_ever_less),
         cmocka_unit_test(it_recovers_when_the_scene_gets_cheap),
+        cmocka_unit_test(a_cost_that_swings_is_soon_not_followed),
+        cmocka_unit_test(only_lasting_slowness_at_the_last_level_is_too_much),
         cmocka_unit_test(stalls_count_for_nothing_but_uneven_slowness_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -21,8 +21,8 @@ extern const detail_level detail_levels[DETAIL_LEVELS]; /* the best first */
 typedef struct governor {
     int level;
     double mean_ms;
-    int frames, slow_frames;   /* at this level; and in a row */
-    double slow_ms, steady_ms; /* that those took; and since the level changed */
+    int frames, slow_frames; /* at this level; and in a row */
+    double slow_ms, easy_ms; /* that those took; and for which the level above has seemed to fit */
     struct failure {
         int count;
         double wait_ms;   /* before the level is tried again */
@@ -32,5 +32,8 @@ typedef struct governor {
 
 /* Takes the cost of a frame at `level`, and may change that to another below `level_count`. */
 void governor_note(governor *g, double ms, int level_count);
+
+/* Even the last level has been too slow for some seconds: only a simpler scene would help. */
+bool governor_is_overwhelmed(const governor *g);
 
 #endif
