@@ -158,6 +158,22 @@ static void the_lab_is_one_key_away_and_so_is_the_way_back(void **state)
     driver_close(&d);
 }
 
+static void a_machine_that_cannot_keep_up_gets_the_low_forms(void **state)
+{
+    (void)state;
+    driver d;
+    start_tour(&d, 1);
+    for (int frame = 0; frame < 30; frame++)
+        governor_note(&d.viewer->detail.governor, 200, 3);
+    drive_for(&d, SECOND);
+    assert_true(itinerary_read(&plan, FX_QUALITY_LOW, NULL));
+    assert_true(shows(&d, "ritual-low") && d.viewer->is_guided);
+    skip_to_the_end(&d);
+    drive_for(&d, 2 * SECOND);
+    assert_true(shows(&d, "dunes-low") && d.viewer->is_guided);
+    driver_close(&d);
+}
+
 static void a_spike_is_uneven_and_a_slope_is_not(void **state)
 {
     (void)state;
@@ -180,6 +196,7 @@ int main(void)
         cmocka_unit_test(a_key_in_the_last_frame_still_keeps_the_scene),
         cmocka_unit_test(the_tour_resumes_from_the_inspector_with_its_pipeline_whole),
         cmocka_unit_test(the_lab_is_one_key_away_and_so_is_the_way_back),
+        cmocka_unit_test(a_machine_that_cannot_keep_up_gets_the_low_forms),
         cmocka_unit_test(a_spike_is_uneven_and_a_slope_is_not),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -108,7 +108,7 @@ copies() {
 
 the_tour_hands_over_its_camera_and_its_menu_changes_the_scene() {
     cd "$(mktemp -d -p "$scratch")"
-    open_viewer --size 320x240
+    open_viewer --size 320x240 --quality high # or a busy machine would get the low forms
     has_title harbour
     xdotool key ctrl+c
     eventually grep -q 'render harbour' out

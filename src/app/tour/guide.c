@@ -22,7 +22,7 @@ typedef struct tour {
     int stop;         /* the one on show, or the last that was */
     int awaited;      /* the one that is being opened; -1: none */
     bool was_touched; /* by the user, who may have work to lose in this scene */
-    bool has_started, fades_in;
+    bool has_started, fades_in, is_low;
 } tour;
 
 static void show_hint(viewer *v)
@@ -149,6 +149,15 @@ static void play(viewer *v, tour *t)
     }
 }
 
+/* A smaller picture saves nothing on vertices and shadow volumes, so an old machine needs the
+ * scenes that were made for it. */
+static void change_to_low_forms(viewer *v, tour *t)
+{
+    t->is_low = true;
+    if (itinerary_read(&t->plan, FX_QUALITY_LOW, &v->error))
+        open_stop(v, t, t->stop);
+}
+
 static void update(viewer *v)
 {
     tour *t = v->guide_state;
@@ -170,7 +179,10 @@ static void update(viewer *v)
     if (!t->has_started)
         show_hint(v);
     t->has_started = true;
-    play(v, t);
+    if (!t->is_low && t->awaited < 0 && governor_is_overwhelmed(&v->detail.governor))
+        change_to_low_forms(v, t);
+    else
+        play(v, t);
 }
 
 static bool start(viewer *v, fx_error *err)
