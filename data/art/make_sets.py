@@ -4,7 +4,11 @@ from collections.abc import Callable
 
 from glb import MODELS
 from sets import cellar, courtyard, creatures, crypt, desert, harbour, rooms, theatre
-from sets.coarse import coarse
+from sets.low import crypt as low_crypt
+from sets.low import desert as low_desert
+from sets.low import harbour as low_harbour
+from sets.low import rooms as low_rooms
+from sets.low import theatre as low_theatre
 from sets.stage import Stage
 
 SETS: list[Callable[[], Stage]] = [
@@ -12,16 +16,14 @@ SETS: list[Callable[[], Stage]] = [
     harbour.boat, harbour.lantern, harbour.bell, creatures.shoal, creatures.gull, crypt.crypt,
     desert.desert, rooms.rooms, theatre.theatre,
 ]
-
-# The sets that have a coarse form: its most triangles, and how many metres a surface may move.
-COARSE = {"harbour": (1900, 0.4), "boat": (200, 0.2), "crypt": (1700, 0.33), "rooms": (1000, 0.25),
-          "theatre": (1330, 0.25)}
+LOW_SETS: list[Callable[[], Stage]] = [
+    low_harbour.harbour, low_harbour.boat, low_harbour.depths, low_crypt.crypt,
+    low_desert.desert, low_rooms.rooms, low_rooms.armillary, low_theatre.theatre,
+]
 
 if __name__ == "__main__":
     MODELS.mkdir(exist_ok=True)
-    for build in SETS:
-        name, everything = build.__name__, len(sys.argv) == 1
-        if everything or name in sys.argv:
-            build().save()
-        if name in COARSE and (everything or f"{name}-low" in sys.argv):
-            coarse(build(), *COARSE[name]).save()
+    for builds, suffix in ((SETS, ""), (LOW_SETS, "-low")):
+        for build in builds:
+            if len(sys.argv) == 1 or build.__name__ + suffix in sys.argv:
+                build().save()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from sets.materials import TEXTURES
-from textures import atlases, crafted, foliage, interior, skies, stone, vapours
+from textures import atlases, crafted, foliage, interior, painted, skies, stone, vapours
 from textures.surface import Surface, save
 
 PAINTERS: list[Callable[[], Surface]] = [
@@ -14,7 +14,7 @@ PAINTERS: list[Callable[[], Surface]] = [
     crafted.carving, crafted.runes, crafted.water, crafted.liquid,
     foliage.foliage, atlases.windows, atlases.posters, skies.dusk, skies.desert,
     interior.room, interior.rose, atlases.plaques, vapours.smoke, vapours.vortex,
-    vapours.plasma, vapours.hall,
+    vapours.plasma, vapours.hall, painted.framing, painted.shallows,
 ]
 METALS = {"brass"}
 DEEP = {"cobbles", "rubble"}

@@ -12,6 +12,9 @@ BAY, NAVE, AISLE, SPRING = 4.5, 3.6, 7.0, 3.3  # NAVE and AISLE are the x of the
 ENDS = (-13.5, 9.0)
 RING = floats((0, 3, -11.2))
 KERB = [(0, 0), (0.02, 0.07), (0.12, 0.07), (0.15, 0)]
+ROUTES = [floats([(0, 0, 4.9), (0, 0, -6.6)])] + [
+    floats([(0.9, 0, 5.4), (1.75, 0, 4.3), (1.75, 0, -5), (0.3, 0, -6.6)]) * (side, 1, 1)
+    for side in (-1, 1)]
 
 
 def stone_ring() -> Part:
@@ -38,22 +41,24 @@ def dais() -> Part:
                                    for x in (-1.9, 1.9)), tint=0.6)
 
 
-def channels() -> Part:
-    """The liquid's v grows in metres from the pool, so that a mask can creep along it."""
+def liquid() -> Part:
+    """Its v grows in metres from the pool, so that a mask can creep along it."""
     part = Part("channels")
-    routes = [[(0, 0, 4.9), (0, 0, -6.6)]] + [
-        [(side * 0.9, 0, 5.4), (side * 1.75, 0, 4.3), (side * 1.75, 0, -5), (side * 0.3, 0, -6.6)]
-        for side in (-1, 1)]
-    for route in routes:
+    for route in ROUTES:
         part.trim("liquid", moulding(route, [(-0.14, 0.03), (0.14, 0.03)], Y))
-        part.trim("limestone", *(moulding(route, floats(KERB) + (offset, 0), Y, 89)
-                                 for offset in (-0.27, 0.12)), tint=0.55)
     for i in range(3):
         fall = [(0, 0.22 * i + 0.02, -6.53 - 0.483 * i), (0, 0.22 * i + 0.24, -6.54 - 0.483 * i),
                 (0, 0.22 * i + 0.24, -7.03 - 0.483 * i - 3 * (i == 2))]
         part.trim("liquid",
                   moulding(fall, [(0, 0.14), (0, -0.14)], X).mapped(1, (0, 11.5 + 0.7 * i)))
-    part.trim("liquid", projected(turned([(0, 0.3), (1, 0.3)], 12)).placed(Z * 6))
+    return part.trim("liquid", projected(turned([(0, 0.3), (1, 0.3)], 12)).placed(Z * 6))
+
+
+def channels() -> Part:
+    part = liquid()
+    for route in ROUTES:
+        part.trim("limestone", *(moulding(route, floats(KERB) + (offset, 0), Y, 89)
+                                 for offset in (-0.27, 0.12)), tint=0.55)
     part.add("limestone",
              turned([(0.95, 0.25), (1, 0.45), (1.25, 0.45), (1.25, 0.36)], 12).placed(Z * 6))
     return part.trim("runes", masonry.collar(1.22, 0.36, 0, 12, (0.26, 0.49), 4).placed(Z * 6))

@@ -38,11 +38,11 @@ def dunes() -> Part:
     return Part("dunes").add("sand", creased(grid(points, points[..., ::2]), 27))
 
 
-def butte(seed: int) -> Part:
+def butte(seed: int, sides: int = 19) -> Part:
     """A tower of rock, about 10 high, on a cone of scree."""
     profile = [(0, 10), (2.1, 9.95), (2.3, 9.3), (2.75, 9.2), (2.7, 7.6), (2.45, 7.4), (2.9, 7.1),
                (3, 5.2), (2.8, 5), (3.3, 4.7), (3.4, 3.4), (4.4, 2.7), (4.6, 2), (6, 1), (9, -1.5)]
-    tower = turned(profile, 19, 180)
+    tower = turned(profile, sides, 180)
     points = tower.positions.copy()
     points[:, ::2] *= (1 + 0.26 * wobble(points * (1, 0.03, 1), 4.5, seed)
                        + 0.1 * wobble(points * (1, 0.1, 1), 1.5, seed))[:, None]
@@ -52,9 +52,9 @@ def butte(seed: int) -> Part:
     return Part("butte").add("rock", mesh, tint=strata ** (1, 1.6, 2) * (1, 0.74, 0.6))
 
 
-def rock_arch() -> Part:
-    path = arc(7, 195, -15, 12) * (1, 1.25, 1)
-    span = rod(path, 1.1 + 2 * np.linspace(-1, 0.85, 13) ** 2, 7)
+def rock_arch(steps: int = 12, sides: int = 7) -> Part:
+    path = arc(7, 195, -15, steps) * (1, 1.25, 1)
+    span = rod(path, 1.1 + 2 * np.linspace(-1, 0.85, steps + 1) ** 2, sides)
     points = span.positions + 0.55 * np.column_stack(
         [wobble(span.positions * (1, 2, 1), 4, seed) for seed in range(3)])
     return Part("rock-arch").add("rock", projected(creased(replace(span, positions=points), 35)),
@@ -92,11 +92,13 @@ def column() -> Part:
     return Part("column").add("limestone", shaft(5.2), capital, abacus)
 
 
-def stump() -> Part:
-    mesh = shaft(3)
+def torn(mesh: Mesh) -> Mesh:
     tear = 0.5 * wobble(mesh.positions, 1.6) * (mesh.positions[:, 1] > 1)
-    torn = replace(mesh, positions=mesh.positions + Y * tear[:, None])
-    return Part("stump").add("limestone", torn)
+    return replace(mesh, positions=mesh.positions + Y * tear[:, None])
+
+
+def stump() -> Part:
+    return Part("stump").add("limestone", torn(shaft(3)))
 
 
 def desert() -> Stage:

@@ -2,9 +2,11 @@
 
 The water is at y = 0.
 """
+from collections.abc import Callable
+
 import numpy as np
 
-from meshes import Floats, floats, grid, rotation, smoothstep
+from meshes import Floats, Mesh, floats, grid, rotation, smoothstep
 
 from . import houses, masonry, plants, props
 from .shapes import (X, Y, Z, arc, arch, beam, block, card, droop, infill, loft, moulding,
@@ -13,6 +15,15 @@ from .stage import Part, Stage
 
 QUAY = 1.5
 STREAM = (-6.0, -1.0)  # its banks, in z
+QUAYS = ((0, STREAM[1], 21), (-7, -34, STREAM[0]))  # the x of a face, and the z of its ends
+BED_LINES = np.sinh(np.linspace(-2.6, 2.6, 21)) * 8
+ROCK = (0.36, 0.5, 0.62)
+ANCHOR = (-8.4, -3.25, 6.2), yaw(-55) @ rotation(Z, 24)
+WRECK = (-4.5, -1.3, 0.8), yaw(-28) @ rotation(X, 9) @ rotation(Z, 24), 0.62
+POSTERS = (((5.8, 2.6, -14.7), -90), ((5.8, 2.5, -17.45), -90), ((-0.2, 2.6, -13.25), 90),
+           ((-0.75, 2.6, -10.8), 0), ((-1.45, 2.7, -10.8), 0), ((-2.2, 2.55, -10.8), 0))
+IVY = (((0.8, 6.8, -21.3), 0), ((-0.1, QUAY, 2.5), -90), ((8.5, QUAY, -5.9), 0),
+       ((5.75, 4.3, -12.6), -90), ((-4.5, QUAY, -5.9), 0))
 
 
 def hull_lines() -> Floats:
@@ -21,6 +32,31 @@ def hull_lines() -> Floats:
     breadth = 1.15 * (1 - abs(t) ** 2.6) * np.cos(s * np.pi / 2) ** 0.6
     sheer = 0.62 + 0.42 * t**2 + 0.12 * t
     return np.stack([breadth, sheer - (sheer + 0.45) * s, t * (3.2 - 0.6 * s**2)], axis=-1)
+
+
+def sails(lines: int) -> Part:
+    part = Part("sails")
+    for corners in ([(0, 4.6, 0.75), (0.6, 6.1, -1.6), (0, 1.6, 0.8), (0.5, 1.8, -2.8)],
+                    [(0, 6, 1.05), (0, 6, 1), (0, 1.6, 4.4), (0.45, 1.5, 1.3)]):
+        u, v = (a[..., None] for a in np.meshgrid(*[np.linspace(0, 1, lines)] * 2))
+        a, b, c, d = floats(corners)
+        belly = X * 0.5 * np.sin(np.pi * u) * np.sin(np.pi * v * 0.9)
+        sail = grid((a + (b - a) * u) * (1 - v) + (c + (d - c) * u) * v + belly)
+        part.add("cloth", sail.mapped((0.48, 1.5), (0.01, 0)), tint=(1, 0.8, 0.62))
+    return part
+
+
+def wreck(step: int = 1) -> Part:
+    """A hull whose -X side has rotted down to its ribs. It has one rib in every `step`."""
+    part, lines = Part("wreck"), hull_lines()
+    whole, rotten = lines[::step, ::step], lines[::step, 2::step] * (-1, 1, 1)
+    for skin in (loft(whole, 80), loft(rotten, 80)):
+        part.trim("planks", skin, skin.flipped(), tint=(1, 0.62, 0.4))
+    ribs = (rod(np.vstack([rib[:-1:step] * (-1, 1, 1), rib[::-step] * (0.93, 1, 1)]), 0.09, 3)
+            for rib in lines[2:-1] if step == 1 or abs(rib[0, 2]) < 2)
+    return part.trim("limestone", *ribs, rod(whole[:, 0], 0.09, 3),
+                     rod([(0, -0.45, 2.6), (0, 0.5, 3.15), (0, 1.6, 3.3)], 0.11, 3),
+                     tint=(1, 0.8, 0.55))
 
 
 def boat() -> Stage:
@@ -39,13 +75,7 @@ def boat() -> Stage:
              rod([(0, 4.6, 0.8), (0.6, 6.2, -1.7)], 0.04),
              rod([(0, 1.05, 2.7), (0, 1.5, 4.6)], [0.07, 0.04]),
              rod([(0, -0.4, -2.7), (0, 0.9, -3.25), (0, 1.9, -3.3), (0, 2, -3.7)], 0.05))
-    for corners in ([(0, 4.6, 0.75), (0.6, 6.1, -1.6), (0, 1.6, 0.8), (0.5, 1.8, -2.8)],
-                    [(0, 6, 1.05), (0, 6, 1), (0, 1.6, 4.4), (0.45, 1.5, 1.3)]):
-        u, v = (a[..., None] for a in np.meshgrid(np.linspace(0, 1, 5), np.linspace(0, 1, 5)))
-        a, b, c, d = floats(corners)
-        belly = X * 0.5 * np.sin(np.pi * u) * np.sin(np.pi * v * 0.9)
-        sail = grid((a + (b - a) * u) * (1 - v) + (c + (d - c) * u) * v + belly)
-        part.add("cloth", sail.mapped((0.48, 1.5), (0.01, 0)), tint=(1, 0.8, 0.62))
+    part.include(sails(5))
     part.trim(
         "timber",
         *(rod([(0, 6.4, 0.8), foot], 0.012, 3)
@@ -104,9 +134,8 @@ def anchor() -> Part:
 
 def quays() -> Part:
     part = Part("quays")
-    for low, high in (((0, STREAM[1]), (7, 21)), ((-7, -34), (7, STREAM[0]))):
-        (x0, z0), (x1, z1) = low, high
-        part.trim("cobbles", sheet((x0, QUAY, z0), X * (x1 - x0), Z * (z1 - z0), 1.4))
+    for x0, z0, z1 in QUAYS:
+        part.trim("cobbles", sheet((x0, QUAY, z0), X * (7 - x0), Z * (z1 - z0), 1.4))
         part.add("rubble", block((x0, -0.3, z0), (22, QUAY - 0.01, z1), 4, "yYX").mapped(0.8))
         part.trim("rubble", block((x0, -4.5, z0), (22, -0.3, z1), 9, "yYX").mapped(0.8),
                   tint=(0.45, 0.65, 0.4))
@@ -134,13 +163,15 @@ def bridge() -> Part:
     return part.include(side).include(side, turn=180)
 
 
-def sea_bed() -> Part:
-    steps = np.sinh(np.linspace(-2.6, 2.6, 21)) * 8
-    x, z = np.meshgrid(steps - 2, steps - 3)
+def on_bed(x: Floats, z: Floats) -> Floats:
     points = np.stack([x, 0 * x, z], axis=-1)
     shoal = 1 - smoothstep(3, 11, np.hypot(np.minimum(x, 0), z + 3.5))
     points[..., 1] = -3.6 + 2.9 * shoal + 0.45 * wobble(points, 7) * (1 - 0.7 * shoal)
-    return Part("sea-bed").trim("sand", projected(grid(points)), tint=(0.5, 0.6, 0.6))
+    return floats(points)
+
+
+def bed(lines: Floats) -> Mesh:
+    return projected(grid(on_bed(*np.meshgrid(lines - 2, lines - 3))))
 
 
 def jetty() -> Part:
@@ -187,8 +218,8 @@ def bunting(start: tuple[float, float, float], end: tuple[float, float, float]) 
     return part
 
 
-def place_town(stage: Stage) -> None:
-    inn, shop, cottage = (houses.house(d) for d in (houses.INN, houses.SHOP, houses.COTTAGE))
+def place_houses(stage: Stage, build: Callable[[houses.Design], Part]) -> None:
+    inn, shop, cottage = (build(d) for d in (houses.INN, houses.SHOP, houses.COTTAGE))
     for house, x, z in ((inn, 6, 2.2), (shop, 6.3, 7.6), (cottage, 5.9, 12.6), (inn, 6.2, 17.8),
                         (shop, 6, -9.6), (inn, 5.8, -15), (cottage, 6, -20.2)):
         stage.place(house, (x, QUAY, z), -90)
@@ -196,6 +227,10 @@ def place_town(stage: Stage) -> None:
     stage.place(cottage, (0.2, QUAY, -18), 90, (-1, 1.12, 1))
     stage.place(cottage, (17, QUAY + 1, -3.5), -90, casts=False)
     stage.place(inn, (3.5, QUAY, -27), casts=False)
+
+
+def place_town(stage: Stage) -> None:
+    place_houses(stage, houses.house)
     stage.place(masonry.gateway(9, 6.5, 3, 2.4, 1.2), (3, QUAY, -22))
     stage.place(masonry.tower(2.2, 12), (-1.8, QUAY - 1, -23.2), 30)
     stage.place(props.banner(2.2), (3, QUAY + 6.5, -21.35))
@@ -207,9 +242,7 @@ def place_town(stage: Stage) -> None:
     sign = card(2.7, 0.44, props.SHOP_SIGN)
     stage.place(street.trim("posters", sign.placed((5.55, QUAY + 3.15, -9.6), yaw(-90))))
     stage.place(props.hanging_sign(), (5.5, QUAY + 3.6, -17.2), -90)
-    for i, (at, turn) in enumerate((((5.8, 2.6, -14.7), -90), ((5.8, 2.5, -17.45), -90),
-                                    ((-0.2, 2.6, -13.25), 90), ((-0.75, 2.6, -10.8), 0),
-                                    ((-1.45, 2.7, -10.8), 0), ((-2.2, 2.55, -10.8), 0))):
+    for i, (at, turn) in enumerate(POSTERS):
         stage.place(props.poster(i % 3), at, turn)
 
 
@@ -232,9 +265,7 @@ def place_quayside(stage: Stage) -> None:
     stage.place(props.cart(), (1.2, QUAY, -18.5), 25)
 
 
-def place_nature(stage: Stage) -> None:
-    random = np.random.RandomState(7)
-    rocks = [props.boulder(seed, (0.36, 0.5, 0.62)) for seed in (1, 2)]
+def place_rocks(stage: Stage, rocks: list[Part]) -> None:
     for i, (x, y, z, size) in enumerate(
         ((-1, -0.2, -2, 0.7), (-2.6, -0.3, -5, 0.9), (0.4, -0.2, -4.6, 0.5), (7, -0.2, -2.6, 0.7),
          (9, -0.1, -4.8, 0.9), (12, 0, -2.4, 1), (15, 0.5, -4.4, 2), (16, 0.5, -1.6, 2),
@@ -242,20 +273,31 @@ def place_nature(stage: Stage) -> None:
          (-8, -3, -1.5, 1), (-12, -3.4, 7, 0.9), (-27, -1, -30, 5), (-21, -1, -29, 3),
          (-32, -1.2, -29, 2.6), (-16, -1, -27, 2.6), (-10, -1, -25, 2.8))):
         stage.place(rocks[i % 2], (x, y, z), i * 67, size * floats((1.15, 0.8, 1)), casts=size < 1)
-    stage.place(anchor(), (-8.4, -3.25, 6.2), yaw(-55) @ rotation(Z, 24))
+
+
+def place_weed(stage: Stage, weed: Part) -> None:
+    for x, z in ((-10, 8.6), (-9, 9.3), (-10.3, 2.9), (-11.4, 1.6), (-7.4, 4.8), (-6.6, 8.4),
+                 (-5.6, 6), (-4.4, 7.4), (-3, 5.4), (-3.4, 8.8), (-8.4, 4.4), (-5.6, -1),
+                 (-4.2, 3.2), (-2.2, 2.8)):
+        root = on_bed(floats(x), floats(z)) - Y * 0.2
+        stage.place(weed, root, x * 99, -root[1] * (0.34 + 0.06 * np.sin(x * 7)))
+
+
+def place_nature(stage: Stage) -> None:
+    random = np.random.RandomState(7)
+    place_rocks(stage, [props.boulder(seed, ROCK) for seed in (1, 2)])
+    stage.place(anchor(), *ANCHOR)
+    stage.place(wreck(), *WRECK)
     jar = props.urn(flowers=False)
     for x, y, z, lean in ((-7.2, -3.3, 7.4, 70), (-6.6, -3.5, 6.7, 15), (-9.6, -3.3, 4, -60)):
         stage.place(jar, (x, y, z), rotation(X, lean), (1.2, 1.9, 1.2), casts=False)
     stage.place(lighthouse(), (-27, 2, -30))
     weed = Part("weed").trim("foliage", *(card(0.7, 1.8, plants.FROND).placed(
         turn=yaw(a) @ rotation(X, 14)) for a in (0, 120, 240)), tint=(0.8, 0.8, 0.4))
-    for x, z in ((-10, 8.6), (-9, 9.3), (-10.3, 2.9), (-11.4, 1.6), (-7.4, 4.8), (-6.6, 8.4),
-                 (-5.6, 6), (-4.4, 7.4), (-3, 5.4), (-3.4, 8.8), (-8.4, 4.4)):
-        stage.place(weed, (x, -3.7, z), x * 99, random.uniform(0.8, 1.4))
+    place_weed(stage, weed)
     stage.place(plants.tree(6.5), (8.6, QUAY, -6.4), 40, 0.85, casts=False)
     ivy, tuft = plants.ivy(2), plants.tuft()
-    for at, turn in (((0.8, 6.8, -21.3), 0), ((-0.1, QUAY, 2.5), -90), ((8.5, QUAY, -5.9), 0),
-                     ((5.75, 4.3, -12.6), -90), ((-4.5, QUAY, -5.9), 0)):
+    for at, turn in IVY:
         stage.place(ivy, at, turn)
     for z in random.uniform(-21, -11, 6):
         stage.place(tuft, (5.6, QUAY, z), z * 99)
@@ -265,7 +307,7 @@ def place_nature(stage: Stage) -> None:
 def harbour() -> Stage:
     stage = Stage("harbour", [(-14, -5, -29), (14, 16, 22)], 0.15)
     stage.place(quays())
-    stage.place(sea_bed())
+    stage.place(Part("sea-bed").trim("sand", bed(BED_LINES), tint=(0.5, 0.6, 0.6)))
     stage.place(bridge(), (3, 0, sum(STREAM) / 2), 90)
     place_town(stage)
     place_quayside(stage)

@@ -90,16 +90,21 @@ def gateway(width: float, height: float, span: float, spring: float, thickness: 
     return part.trim("limestone", surround, surround.placed(turn=yaw(180)))
 
 
-def vault(side: float, spring: float, material: str = "brick") -> Part:
-    """A square ribbed bay, with the arches on its -X and -Z sides."""
-    curve = arch(side, spring, 0.3, 4)
+def webs(side: float, spring: float, steps: int) -> Mesh:
+    """The four curved faces of a square groined bay."""
+    curve = arch(side, spring, 0.3, steps)
     across = np.linspace(0, 1, 2)[:, None, None]
     groin, wall = curve + Z * abs(curve[:, :1]), curve + Z * side / 2
     points = groin * (1 - across) + wall * across
     along = np.cumsum([0, *np.linalg.norm(np.diff(curve, axis=0), axis=1)])
     web = creased(grid(points, np.stack([points[..., 2], along + 0 * points[..., 2]], -1)), 35)
-    part = Part("vault").trim(material,
-                              *(web.flipped().placed(turn=yaw(a)) for a in range(0, 360, 90)))
+    return join([web.flipped().placed(turn=yaw(a)) for a in range(0, 360, 90)])
+
+
+def vault(side: float, spring: float, material: str = "brick") -> Part:
+    """A square ribbed bay, with the arches on its -X and -Z sides."""
+    curve = arch(side, spring, 0.3, 4)
+    part = Part("vault").trim(material, webs(side, spring, 4))
     rib = [(0, 0.14), (-0.14, 0.11), (-0.22, 0), (-0.14, -0.11), (0, -0.14)][::-1]
     diagonal = moulding(curve * (np.sqrt(2), 1, 1), floats(rib) * 0.7, Z, 70)
     transverse = moulding(curve, rib, Z, 70).placed(-Z * side / 2)

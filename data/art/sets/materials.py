@@ -26,6 +26,7 @@ MATERIALS = {
     "flagstones": Material(2.6, specular=0.5),
     "flame": Material(1, emission=(3.6, 1.5, 0.35)),
     "foliage": Material(1, double_sided=True),
+    "framing": Material(1, specular=0),
     "iron": Material(0.8, specular=0.5, metal=0.3),
     "lamp": Material(1, emission=(2.6, 2, 1.2)),
     "limestone": Material(1.2),
@@ -42,6 +43,7 @@ MATERIALS = {
     "rubble": Material(2.2),
     "runes": Material(1, emission=(0.2, 2, 1.3)),
     "sand": Material(3.5),
+    "shallows": Material(2.8, specular=0),
     "timber": Material(0.9),
     "water": Material(2, specular=1),
     "windows": Material(1, emission=(1.7, 1.6, 1.4)),
@@ -56,13 +58,13 @@ def link(file: Glb, stem: str) -> int | None:
     return None
 
 
-def add_material(file: Glb, name: str) -> int:
+def add_material(file: Glb, name: str, shade: float = 1) -> int:
     look = MATERIALS[name]
     color = link(file, name)
     index = file.material(
         name, color=color, normal=link(file, f"{name}-normal"), rough=link(file, f"{name}-rough"),
         glow=link(file, f"{name}-glow"),
-        tint=[0 if color is None and look.emission else look.brightness] * 3,
+        tint=[0 if color is None and look.emission else look.brightness * shade] * 3,
         metal=look.metal, emission=look.emission,
         alpha="MASK" if (TEXTURES / f"{name}.png").exists() else None,
         double_sided=look.double_sided)

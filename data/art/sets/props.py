@@ -155,10 +155,10 @@ def brazier() -> Part:
     return part
 
 
-def boulder(seed: int, tint: ArrayLike) -> Part:
+def boulder(seed: int, tint: ArrayLike, grain: tuple[int, int] = (11, 7)) -> Part:
     """About 1 in radius: a ball with slices struck off it."""
     random = np.random.RandomState(seed)
-    ball = meshes.sphere(11, 7)
+    ball = meshes.sphere(*grain)
     points = ball.positions * 1.25
     for normal in unit(random.normal(size=(22, 3))):
         points -= np.maximum(points @ normal - random.uniform(0.7, 1), 0)[:, None] * normal

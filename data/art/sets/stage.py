@@ -85,6 +85,8 @@ def indexed(mesh: Mesh) -> Mesh:
 class Stage:
     """Shade is baked within `bounds`, if there are any: a pair of corners, cut into `cell`s."""
 
+    brightness = 1.0  # multiplies the colour of every material
+
     def __init__(self, name: str, bounds: ArrayLike | None, cell: float = 0.12) -> None:
         self.name, self.bounds, self.cell = name, bounds, cell
         self.placements: dict[Part, list[Placement]] = {}
@@ -104,6 +106,9 @@ class Stage:
                   or piece.material in ("cobbles", "flagstones", "marble", "sand", "ashlar")]
         return Occluders(solids, floats(self.bounds), self.cell)
 
+    def shade(self, mesh: Mesh, places: list[Placement], occluders: Occluders | None) -> Mesh:
+        return shaded(mesh, places, occluders)
+
     def build(self, file: Glb) -> None:
         occluders = self.occluders()
         materials: dict[str, int] = {}
@@ -112,8 +117,8 @@ class Stage:
                 primitives = []
                 for material, mesh in part.groups(casts).items():
                     if material not in materials:
-                        materials[material] = add_material(file, material)
-                    primitives.append((shaded(mesh, places, occluders), materials[material]))
+                        materials[material] = add_material(file, material, self.brightness)
+                    primitives.append((self.shade(mesh, places, occluders), materials[material]))
                 if primitives:
                     add_nodes(file, name, file.mesh(name, primitives), places, casts)
 

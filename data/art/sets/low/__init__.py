@@ -1,0 +1,1 @@
+"""The sets of the tour for old machines: the same plans, in few triangles."""
