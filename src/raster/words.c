@@ -9,4 +9,4 @@ const uint16_t fx_inverse_roots_q14[49] = {
 #define EIGHT(x) x, x, x, x, x, x, x, x
 #define SIXTY_FOUR(x) EIGHT(x), EIGHT(x), EIGHT(x), EIGHT(x), EIGHT(x), EIGHT(x), EIGHT(x), EIGHT(x)
 
-const uint8_t fx_bits_from[129] = {SIXTY_FOUR(255), 255, 254, 252, 248, 240, 224, 192, 128};
+const uint32_t fx_bits_from[129] = {SIXTY_FOUR(255), 255, 254, 252, 248, 240, 224, 192, 128};

@@ -8,7 +8,7 @@
 extern const uint16_t fx_inverse_roots_q14[49];
 
 /* The bits of a byte from bit i - 64 up. */
-extern const uint8_t fx_bits_from[129];
+extern const uint32_t fx_bits_from[129];
 
 /* a b / 2^shift, rounded down. It wraps. */
 FX_INLINE int32_t fx_mul_shr(int32_t a, int32_t b, int shift)

@@ -48,7 +48,7 @@ static void matte_light_is_close_on_triangles_of_any_size(void **state)
     judge(s, 2, 10);
 }
 
-/* A texel of this noise differs from the next by up to 12 levels, and may stray by two pixels. */
+/* A texel of this noise differs from the next by up to 12 levels. */
 static void textures_keep_their_place_in_perspective(void **state)
 {
     (void)state;
@@ -59,7 +59,7 @@ static void textures_keep_their_place_in_perspective(void **state)
         map->sampler.wrap[0] = map->sampler.wrap[1] = (fx_wrap)(variant % 3);
         map->transform[0][2] = map->transform[1][2] = -0.3f;
         add_slanted_square(s, variant < 3 ? 1 : 12, 1.6f);
-        judge(s, 5, 32);
+        judge(s, 4, 20);
     }
 }
 

@@ -206,7 +206,7 @@ FX_INLINE int32_t middle_depth(const cutter *c, fx_rect r)
 }
 
 /* Halves a rectangle, between blocks, until a straight line through its middle strays from the
- * texture by no more than a pixel or two. */
+ * texture by no more than a pixel and a half. */
 static void cut_rectangle(cutter *c, fx_rect r)
 {
     const int width = r.right - r.left, height = r.bottom - r.top;
@@ -216,7 +216,7 @@ static void cut_rectangle(cutter *c, fx_rect r)
         return;
     }
     const int32_t change[2] = {fx_abs(c->depth[1]) * width, fx_abs(c->depth[2]) * height};
-    if ((change[0] + change[1]) * fx_max(width, height) < 8 * middle_depth(c, r)) {
+    if ((change[0] + change[1]) * fx_max(width, height) < 6 * middle_depth(c, r)) {
         add_piece(c, r);
         return;
     }

@@ -25,6 +25,20 @@ FX_INLINE v32 fx_ramp_step(const fx_ramp *ramp, int place)
     return V32_LANES < 8 && (place + V32_LANES) % 8 ? ramp->across : ramp->down;
 }
 
+/* All 64 values, each plus `bias` and over 2^shift. */
+FX_INLINE void fx_store_ramp(uint32_t *out, const fx_ramp *ramp, uint32_t bias, int shift)
+{
+    v32 value = ramp->first + bias;
+    FX_UNROLL
+    for (int row = 0; row < 64; row += V32_LANES < 8 ? 8 : V32_LANES) {
+        FX_UNROLL
+        FX_EACH_V32(i, 8) {
+            v32_store(out + row + i, v32_shr_s(value, shift));
+            value += fx_ramp_step(ramp, i);
+        }
+    }
+}
+
 /* The blocks that a rectangle within the tile touches. */
 FX_INLINE uint64_t fx_blocks_of(const fx_tile *tile, fx_rect pixels)
 {
@@ -219,12 +233,7 @@ FX_INLINE void fx_begin_depth_scan(fx_depth_scan *scan, const fx_tile *tile, con
     const int bits = fx_slopes_are_below(t, 23) ? 4 : 0; /* of fraction */
     const fx_ramp ramp =
         fx_make_ramp(fx_depth_step(t->depth_dx_q16, bits), fx_depth_step(t->depth_dy_q16, bits));
-    v32 rise = ramp.first + 2 * (uint32_t)bits;
-    FX_UNROLL
-    FX_EACH_V32(i, 64) {
-        v32_store(scan->rise + i, v32_shr_s(rise, bits));
-        rise += fx_ramp_step(&ramp, i);
-    }
+    fx_store_ramp(scan->rise, &ramp, 2 * (uint32_t)bits, bits);
 }
 
 /* The corner of a block at which a triangle's plane is farthest. */

@@ -77,12 +77,7 @@ typedef struct counter {
 static void find_rise(counter *c)
 {
     const fx_ramp ramp = fx_make_ramp(c->face->dx[DEPTH], c->face->dy[DEPTH]);
-    v32 rise = ramp.first;
-    FX_UNROLL
-    FX_EACH_V32(i, 64) {
-        v32_store(c->rise + i, rise);
-        rise += fx_ramp_step(&ramp, i);
-    }
+    fx_store_ramp(c->rise, &ramp, 0, 0);
     c->has_rise = true;
 }
 
@@ -127,13 +122,15 @@ static void count_block(counter *c, int x, int y, bool is_tested, uint32_t depth
 
 static void count_band(counter *c, int y, uint32_t columns)
 {
-    const outline *o = &c->outline;
+    outline *o = &c->outline;
     const fx_face_planes *face = c->face;
     v16 least = v16_splat(FX_TILE), most = v16_splat(0);
     FX_UNROLL
-    FX_EACH_V16(i, 8)
-        least = v16_min_s(least, v16_load(o->bounds[0] + y + i)),
-        most = v16_max_s(most, v16_load(o->bounds[1] + y + i));
+    FX_EACH_V16(i, 8) {
+        const v16 start = v16_load(o->bounds[0] + y + i), end = v16_load(o->bounds[1] + y + i);
+        least = v16_min_s(least, start), most = v16_max_s(most, end);
+        v16_store(o->bounds[1] + y + i, v16_max_s(start, end));
+    }
     const int from = v16_least_s(least), to = v16_greatest_s(most);
     const int inner_from = fx_max(o->bounds[0][y], o->bounds[0][y + 7]);
     const int inner_to = fx_min(o->bounds[1][y], o->bounds[1][y + 7]) - 8;

@@ -11,21 +11,20 @@ typedef struct outline {
     int bend_row, bend_x; /* where its middle corner is */
 } outline;
 
-/* An edge bounds the rows from its upper end to its lower. */
-FX_INLINE void walk_edge(outline *o, const fx_tile *tile, const fx_triangle *t, int from, int to)
+/* An edge bounds the rows from its upper end to its lower. Corners are from the tile's own. */
+FX_INLINE void walk_edge(int16_t *rows, int top, int bottom, const int32_t upper[2],
+                         const int32_t lower[2])
 {
-    const bool is_left = t->y[to] > t->y[from];
-    const int upper = is_left ? from : to, lower = is_left ? to : from;
-    const int32_t x = t->x[upper] - tile->left * 256, y = t->y[upper] - tile->top * 256;
-    const int32_t dx = t->x[lower] - t->x[upper], dy = t->y[lower] - t->y[upper];
-    const int first = fx_max((y + 255) >> 8, o->top), end = fx_min((y + dy + 255) >> 8, o->bottom);
+    const int first = fx_max((upper[1] + 255) >> 8, top),
+              end = fx_min((lower[1] + 255) >> 8, bottom);
     if (first >= end)
         return;
-    int64_t n = (((int64_t)x * dy + (int64_t)(first * 256 - y) * dx + 255) >> 8) + dy - 1;
-    int32_t start = 0;
+    const int32_t dx = lower[0] - upper[0], dy = lower[1] - upper[1];
+    const int64_t across = (int64_t)(upper[0] & 255) * dy + (int64_t)(first * 256 - upper[1]) * dx;
+    int64_t n = (across - 1) >> 8;
+    int32_t start = (upper[0] >> 8) + 1;
     if (FX_RARELY((int32_t)n != n))
-        start = (int32_t)(n / dy), n %= dy;
-    int16_t *rows = o->bounds[!is_left];
+        start += (int32_t)(n / dy), n %= dy;
     const int16_t next = rows[end];
     fx_walk_quotients(rows + first, end - first, start, (int32_t)n, dx, dy);
     rows[end] = next;
@@ -33,17 +32,26 @@ FX_INLINE void walk_edge(outline *o, const fx_tile *tile, const fx_triangle *t, 
 
 static void find_outline(outline *o, const fx_tile *tile, const fx_triangle *t)
 {
+    const int top = o->top, bottom = o->bottom;
+    int32_t corners[4][2];
+    FX_UNROLL
+    for (int k = 0; k < 4; k++)
+        corners[k][0] = t->x[k % 3] - tile->left * 256,
+        corners[k][1] = t->y[k % 3] - tile->top * 256;
     FX_UNROLL
     for (int side = 0; side < 2; side++) {
         FX_UNROLL
         FX_EACH_V16(i, 8) {
-            v16_store(o->bounds[side] + (o->top & -8) + i, v16_splat(0));
-            v16_store(o->bounds[side] + ((o->bottom - 1) & -8) + i, v16_splat(0));
+            v16_store(o->bounds[side] + (top & -8) + i, v16_splat(0));
+            v16_store(o->bounds[side] + ((bottom - 1) & -8) + i, v16_splat(0));
         }
     }
-    walk_edge(o, tile, t, 0, 1);
-    walk_edge(o, tile, t, 1, 2);
-    walk_edge(o, tile, t, 2, 0);
+    FX_UNROLL
+    for (int k = 0; k < 3; k++) {
+        const int is_right = corners[k + 1][1] <= corners[k][1];
+        walk_edge(o->bounds[is_right], top, bottom, corners[k + is_right],
+                  corners[k + 1 - is_right]);
+    }
     const int32_t *y = t->y;
     const int middle = (y[0] < y[1]) == (y[1] < y[2]) ? 1 : (y[1] < y[0]) == (y[0] < y[2]) ? 0 : 2;
     o->bend_row = (y[middle] >> 8) - tile->top;
@@ -179,11 +187,11 @@ FX_INLINE int scan(fx_tile *tile, const fx_triangle *triangle, bool writes, fx_p
     fx_patch *next = patches;
     for (int y = o.top & -8; y < o.bottom; y += 8) {
         FX_UNROLL
-        for (int side = 0; side < 2; side++) {
-            FX_UNROLL
-            FX_EACH_V16(i, 8)
-                v16_store(o.bounds[side] + y + i,
-                          v16_clamp_s(v16_load(o.bounds[side] + y + i), 0, FX_TILE));
+        FX_EACH_V16(i, 8) {
+            const v16 start = v16_clamp_s(v16_load(o.bounds[0] + y + i), 0, FX_TILE);
+            const v16 end = v16_min_s(v16_load(o.bounds[1] + y + i), v16_splat(FX_TILE));
+            v16_store(o.bounds[0] + y + i, start);
+            v16_store(o.bounds[1] + y + i, v16_max_s(end, start));
         }
         const int a = fx_max(y, o.top), b = fx_min(y + 8, o.bottom) - 1;
         const int16_t *starts = o.bounds[0], *ends = o.bounds[1];

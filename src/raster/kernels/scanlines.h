@@ -42,14 +42,17 @@ void fx_count_by_rows(const fx_stencil *stencil, const fx_face_planes *face, uin
                       uint32_t weight, fx_counts *counts);
 
 /* The pixels of four rows of a block from (x, y) on. For each row of the tile, `bounds` has the
- * first pixel that is covered, and then the first after it that is not, from 0 to 64. */
+ * first pixel that is covered, and then the first after it that is not: from 0 to 64, in order. */
 FX_INLINE uint32_t fx_covered_rows(int16_t bounds[2][FX_OUTLINE_ROWS], int x, int y)
 {
-    const uint8_t *from = fx_bits_from + FX_TILE - x;
+    const uint32_t *from = fx_bits_from + FX_TILE - x;
     uint32_t mask = 0;
     FX_UNROLL
-    for (int row = 3; row >= 0; row--)
-        mask = mask << 8 | (from[bounds[0][y + row]] & ~(uint32_t)from[bounds[1][y + row]]);
+    for (int row = 3; row >= 0; row--) {
+        mask = (mask << 8) + from[bounds[0][y + row]];
+        FX_OPAQUE_TO_COMPILER(mask); /* a chain needs fewer registers than a tree */
+        mask -= from[bounds[1][y + row]];
+    }
     return mask;
 }
 
