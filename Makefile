@@ -1,8 +1,9 @@
 # Builds Fixel. docs/building.md lists the targets and the variables.
 
 comma := ,
-BUILD ?= build$(CROSS:%=/%)$(if $(SANITIZE),/sanitize-$(subst $(comma),-,$(SANITIZE)))
+BUILD ?= build$(CROSS:%=/%)$(if $(SMALL),/small)$(if $(SANITIZE),/sanitize-$(subst $(comma),-,$(SANITIZE)))
 CFLAGS ?= $(if $(SANITIZE),-O1 -g1,-O2 -g)
+SMALL_CFLAGS := $(if $(SMALL),-Os -ffunction-sections -fdata-sections -fno-asynchronous-unwind-tables)
 PREFIX ?= /usr/local
 PKG_CONFIG ?= pkg-config
 SDL ?= yes

@@ -5,8 +5,14 @@
 #include <stdint.h>
 #include <string.h>
 
+/* Code that is compiled for size keeps one copy of each loop, not one for each case. */
+#ifdef __OPTIMIZE_SIZE__
+#define FX_INLINE static inline
+#define FX_UNROLL
+#else
 #define FX_INLINE static inline __attribute__((always_inline))
 #define FX_UNROLL _Pragma("GCC unroll 16")
+#endif
 #define FX_RARELY(condition) __builtin_expect(!!(condition), 0)
 
 /* Hides how a value was made, so that the compiler keeps it as it is and does not rework the sums

@@ -4,7 +4,7 @@
 
 /* X(FX_ISA of its kernels, suffix of its fx_isa, whether the CPU has it), from the slowest up. */
 #if defined(__x86_64__) || defined(__i386__)
-/* The Makefile says which sets it builds: FX_WITH_isa is 1 or 0. */
+/* The Makefile says which sets are on offer: FX_WITH_isa is 1 or 0. */
 #define FX_IF_0(...)
 #define FX_IF_1(...) __VA_ARGS__
 #define FX_IF_IS(flag) FX_IF_##flag
@@ -16,8 +16,8 @@
      FX_CPU_HAS("avx512dq") && FX_CPU_HAS("avx512cd"))
 /* clang-format off */
 #define FX_EACH_ISA(X)                                                                             \
-    X(scalar, SCALAR, true)                                                                        \
-    FX_IF(FX_WITH_mmx)(X(mmx, MMX, FX_CPU_HAS("mmx") && FX_CPU_HAS("sse")))                        \
+    X(scalar, SCALAR, FX_WITH_scalar)                                                              \
+    FX_IF(FX_WITH_mmx)(X(mmx, MMX, true)) /* the oldest target is a Pentium III */                 \
     FX_IF(FX_WITH_sse2)(X(sse2, SSE2, FX_CPU_HAS("sse2")))                                         \
     FX_IF(FX_WITH_sse41)(X(sse41, SSE41, FX_CPU_HAS("sse4.1")))                                    \
     FX_IF(FX_WITH_avx2)(X(avx2, AVX2, FX_CPU_HAS_AVX2))                                            \

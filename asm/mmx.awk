@@ -20,7 +20,7 @@ function flush(    i) {
     held = uses_mmx = 0
 }
 
-/^\t\.cfi_startproc/ { flush() }
+/^\t\.(type|def)\t/ { flush() }
 /^#APP|^\/APP/ { is_inline = 1 }
 /^#NO_APP|^\/NO_APP/ { is_inline = 0 }
 

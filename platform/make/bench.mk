@@ -37,9 +37,4 @@ BENCH_EFFECTS = python3 tests/bench/effects.py $(LAUNCHER) $(BUILD)/bench-scenes
 bench-effects: $(LAUNCHER)
 	@$(BENCH_EFFECTS)
 
-# make bench-old-machine [FRAMES=24]: instructions a pixel of the low tour, on i686 with MMX.
-bench-old-machine:
-	+@$(MAKE) CROSS=i686 SIMD=mmx BUILD=$(BUILD)/i686-mmx
-	@python3 tests/bench/old_machine.py $(BUILD)/i686-mmx/fixel $(FRAMES)
-
-.PHONY: bench-old-machine bench bench-peer bench-map bench-effects
+.PHONY: bench bench-peer bench-map bench-effects

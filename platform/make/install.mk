@@ -11,7 +11,8 @@ VERSION := $(shell sed -n 's/.*define FX_VERSION "\(.*\)"/\1/p' src/fixel.h)
 # Until 1.0, each minor version may change the interface.
 SONAME := libfixel.so.$(basename $(VERSION))
 PUBLIC := $(BUILD)/public
-PUBLIC_FILES := $(PUBLIC)/libfixel.a $(PUBLIC)/fixel.1 $(if $(CROSS),,$(PUBLIC)/$(SONAME))
+PUBLIC_FILES := $(PUBLIC)/libfixel.a $(PUBLIC)/fixel.1 \
+                $(if $(HAS_SHARED_LIBRARY),$(PUBLIC)/$(SONAME))
 MANUAL := $(wildcard README.md CHANGELOG.md LICENSE) $(shell find docs -type f 2>/dev/null)
 
 # ---- The libraries show the functions that the public headers declare, and no other symbol.
@@ -45,7 +46,7 @@ install: $(PROGRAM) $(PUBLIC_FILES)
 	@install -m 755 $(PROGRAM) "$(DESTDIR)$(BINDIR)"
 	@install -m 644 src/fixel.h src/fixel_inspect.h "$(DESTDIR)$(INCLUDEDIR)"
 	@install -m 644 $(filter $(PUBLIC)/lib%,$(PUBLIC_FILES)) "$(DESTDIR)$(LIBDIR)"
-	$(if $(CROSS),,@ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libfixel.so")
+	$(if $(HAS_SHARED_LIBRARY),@ln -sf $(SONAME) "$(DESTDIR)$(LIBDIR)/libfixel.so")
 	@install -m 644 $(PUBLIC)/fixel.1 "$(DESTDIR)$(MANDIR)/man1"
 	@for file in $(MANUAL); do install -m 644 $$file "$(DESTDIR)$(DOCDIR)/$$file" || exit; done
 	@printf '%s\n' 'includedir=$(INCLUDEDIR)' 'libdir=$(LIBDIR)' '' 'Name: Fixel' \

@@ -51,7 +51,7 @@ one_file() {
     [[ -f $sysroot/$1.pc ]] && return
     fetch "$2"
     install -D -m 644 "$sources/$2/$4" "$sysroot/include/$5"
-    "${cc[@]}" -O2 -w "${@:6}" -I"$(dirname "$sources/$2/$4")" -c "$sources/$2/$3" -o "$sysroot/$1.o"
+    "${cc[@]}" -w "${@:6}" -I"$(dirname "$sources/$2/$4")" -c "$sources/$2/$3" -o "$sysroot/$1.o"
     "$ar" rcs "$sysroot/$1.a" "$sysroot/$1.o"
     describe "$1" "$sysroot/$1.a"
 }
@@ -71,7 +71,7 @@ build_libdeflate() {
     mkdir -p "$sysroot/libdeflate"
     for source in "$sources"/libdeflate/lib/{,*/}*.c; do
         local object=${source#"$sources"/libdeflate/lib/}
-        "${cc[@]}" -O2 -w -I"$sources/libdeflate" -c "$source" -o "$sysroot/libdeflate/${object//\//-}.o"
+        "${cc[@]}" -w -I"$sources/libdeflate" -c "$source" -o "$sysroot/libdeflate/${object//\//-}.o"
     done
     "$ar" rcs "$sysroot/libdeflate.a" "$sysroot"/libdeflate/*.o
     describe libdeflate "$sysroot/libdeflate.a"

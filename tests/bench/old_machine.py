@@ -1,6 +1,7 @@
-"""Counts the instructions that an i686 build held to MMX spends on each pixel of the low tour.
+"""Counts the instructions that an i686 build held to MMX spends on each pixel of the low tour, and
+finds its peak memory.
 
-Usage: old_machine.py PROGRAM [FRAMES]. It fails if a scene's mean is over the budget.
+Usage: old_machine.py PROGRAM [FRAMES]. It fails if either is over its budget.
 """
 import re
 import subprocess
@@ -11,6 +12,10 @@ from pathlib import Path
 
 WIDTH, HEIGHT = 320, 240
 BUDGET = 300  # a 733 MHz CPU has 318 cycles for each pixel, at 30 frames a second
+MOST_BYTES = 16_000_000
+LIBRARIES = "/usr/i686-linux-gnu/lib"  # the cross compiler's, so this system needs none of its own
+LOADER = [f"{LIBRARIES}/ld-linux.so.2", "--library-path", LIBRARIES]
+SETTINGS = ["--quality", "low", "--size", f"{WIDTH}x{HEIGHT}", "--isa", "mmx", "--threads", "1"]
 
 
 def tour() -> list[str]:
@@ -31,12 +36,18 @@ def count(program: str, scene: str, frames: int) -> list[float]:
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(
             ["valgrind", "-q", "--tool=callgrind", "--toggle-collect=fx_render",
-             "--dump-after=fx_render", f"--callgrind-out-file={folder}/frame", program, "render",
-             f"{scene}-low", "--quality", "low", "--size", f"{WIDTH}x{HEIGHT}", "--isa", "mmx",
-             "--threads", "1", "--frames", str(frames), "--fps", str(1 / step),
+             "--dump-after=fx_render", f"--callgrind-out-file={folder}/frame", *LOADER, program,
+             "render", f"{scene}-low", *SETTINGS, "--frames", str(frames), "--fps", str(1 / step),
              "--time", str(step / 2), "-o", f"{folder}/pictures.y4m"], check=True)
         return [field(r"^(?:summary|totals): (\d+)", Path(f"{folder}/frame.{i + 1}"))
                 / (WIDTH * HEIGHT) for i in range(frames)]
+
+
+def peak_bytes(program: str) -> int:
+    """Of the whole tour. A child of this process would start with Python's own peak."""
+    run = subprocess.run(["time", "-f", "%M", *LOADER, program, "bench", *SETTINGS],
+                         capture_output=True, text=True, check=True)
+    return int(run.stderr.split()[-1]) * 1024
 
 
 def main() -> int:
@@ -46,7 +57,9 @@ def main() -> int:
     print(f"{'instructions a pixel':<22}{'mean':>6}{'least':>7}{'most':>6}")
     for scene, own in zip(tour(), counts):
         print(f"{scene:<22}{sum(own) / frames:>6.0f}{min(own):>7.0f}{max(own):>6.0f}")
-    return int(any(sum(own) / frames > BUDGET for own in counts))
+    peak = peak_bytes(program)
+    print(f"The tour peaks at {peak / 1e6:.1f} MB resident.")
+    return int(peak >= MOST_BYTES or any(sum(own) / frames > BUDGET for own in counts))
 
 
 if __name__ == "__main__":

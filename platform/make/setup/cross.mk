@@ -31,7 +31,11 @@ AR := $(TOOLS_$(CROSS))-ar
 OBJDUMP := $(TOOLS_$(CROSS))-objdump
 OBJCOPY := $(TOOLS_$(CROSS))-objcopy
 EMULATOR := $(EMULATOR_$(CROSS))
-LDFLAGS := -static
+ifneq ($(and $(SMALL),$(filter qemu-%,$(EMULATOR))),)
+EMULATOR += -L /usr/$(TOOLS_$(CROSS)) -E LD_LIBRARY_PATH=/usr/$(TOOLS_$(CROSS))/lib
+endif
+# A static C library would be half of a small program.
+LDFLAGS := $(if $(and $(SMALL),$(filter-out win% wasm,$(CROSS))),,-static)
 CFLAGS := -O2 $(if $(filter i686,$(CROSS)),-fno-pie)
 SDL := $(if $(filter win%,$(CROSS)),yes,no)
 SYSROOT := $(BUILD)/sysroot

@@ -18,6 +18,7 @@ NEEDS_lint := $(NEEDS_typecheck) lint scenes
 NEEDS_deb := $(BASICS) deb
 emulators = $(1:%=run-%) $(if $(filter-out win% wasm,$(1)),qemu)
 NEEDS_check-cross := $(BASICS) cross $(CROSS_TARGETS) $(call emulators,$(CROSS_TARGETS))
+NEEDS_check-small := $(BASICS) cross i686 qemu
 NEEDS_test-web := $(BASICS) browser
 NEEDS_bench-web := $(NEEDS_test-web)
 NEEDS_test-cross := $(NEEDS_check-cross)
@@ -35,7 +36,8 @@ $(call prepare,platform/scripts/packages.sh check $(BASICS),Packages are missing
 endif
 
 ifneq ($(and $(CROSS),$(GOALS)),)
-$(call prepare,platform/scripts/sysroot.sh $(SYSROOT) '$(CC)' $(AR) $(SDL),Libraries are missing)
+$(call prepare,platform/scripts/sysroot.sh $(SYSROOT) '$(CC) -O2 $(SMALL_CFLAGS)' $(AR) $(SDL), \
+    Libraries are missing)
 endif
 
 packages:

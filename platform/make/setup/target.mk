@@ -14,10 +14,19 @@ ISAS_wasm := simd128
 # On x86, SIMD=avx2 builds that set alone beside scalar: a smaller program, sooner.
 SIMD ?= $(ISAS_$(CPU))
 ISAS := scalar $(if $(filter x86_64 i386,$(CPU)),$(filter $(SIMD),$(ISAS_$(CPU))),$(ISAS_$(CPU)))
+# A small x86 program offers only the set that all its CPUs have. The linker keeps the few scalar
+# kernels that the inspector borrows.
+OFFERED_ISAS := $(ISAS)
+ifneq ($(and $(SMALL),$(filter x86_64 i386,$(CPU))),)
+OFFERED_ISAS := $(if $(filter x86_64,$(CPU)),sse2,$(or $(filter mmx,$(ISAS_i386)),scalar))
+ISAS := $(sort scalar $(OFFERED_ISAS))
+endif
 
 # The compiler must put nothing in SSE registers of its own accord: see asm/mmx.h.
 ISA_FLAGS_mmx := -msse2 -mtune=pentium3 -mno-stv -fno-tree-vectorize -fno-optimize-sibling-calls \
-                 -fno-lto -fasynchronous-unwind-tables
+                 -fno-lto -fno-reorder-blocks-and-partition
+# These keep values for later, which seven registers cannot.
+ISA_FLAGS_mmx += -fno-tree-pre -fno-code-hoisting
 ISA_FLAGS_sse2 := -msse2 -mtune=generic
 ISA_FLAGS_sse41 := -msse4.1 -mtune=generic
 ISA_FLAGS_avx2 := -mavx2 -mbmi -mbmi2 -mlzcnt -mpopcnt -mtune=generic
@@ -27,9 +36,11 @@ ISA_FLAGS_neon := -march=armv7-a -mfpu=neon $(if $(filter __SOFTFP__,$(MACROS)),
 endif
 isa_flags = -DFX_ISA=$(1) $(ISA_FLAGS_$(1))
 
-# One set of objects serves the program and the shared library, which cross builds do without.
-TARGET_CFLAGS := $(if $(CROSS),,-fPIC -fno-semantic-interposition)
-TARGET_CFLAGS += $(foreach isa,mmx $(ISAS_x86_64),-DFX_WITH_$(isa)=$(if $(filter $(isa),$(ISAS)),1,0))
+# One set of objects serves the program and the shared library. Cross and small builds do without.
+HAS_SHARED_LIBRARY := $(if $(CROSS)$(SMALL),,yes)
+TARGET_CFLAGS := $(if $(HAS_SHARED_LIBRARY),-fPIC -fno-semantic-interposition)
+TARGET_CFLAGS += $(foreach isa,scalar mmx $(ISAS_x86_64), \
+                   -DFX_WITH_$(isa)=$(if $(filter $(isa),$(OFFERED_ISAS)),1,0))
 TARGET_LIBS := -pthread
 
 # The x87 rounds to 64 bits. For every other CPU's results, floats go to SSE and the x87 is held to
