@@ -2,6 +2,8 @@
  * levels: for the mean over the picture, and for its worst pixel. */
 #include "tests/support/oracle.h"
 
+#include "tests/support/seeded.h"
+
 static stage *low_stage(void)
 {
     stage *s = stage_create(320, 240);
@@ -46,6 +48,44 @@ static void matte_light_is_close_on_triangles_of_any_size(void **state)
     stage_sphere(s, 24, 1);
     add_three_lights(s);
     judge(s, 2, 10);
+}
+
+/* A step is a change that neither the pair of pixels before it nor the pair after it shares. Being
+ * held to white makes none. */
+static int worst_step(const stage *s)
+{
+    int worst = 0;
+    for (int i = 0; i < 2 * (s->width - 3) * (s->height - 3); i++) {
+        const int is_down = i % 2, x = i / 2 % (s->width - 3), y = i / 2 / (s->width - 3);
+        int green[4], is_judged = 1;
+        for (int k = 0; k < 4; k++) {
+            const uint32_t pixel = stage_pixel(s, x + k * !is_down, y + k * is_down);
+            green[k] = pixel >> 8 & 255;
+            is_judged &= pixel != STAGE_BACKGROUND && green[k] < 255;
+        }
+        const int change = abs(green[2] - green[1]);
+        const int step = change - (int)fmax(abs(green[1] - green[0]), abs(green[3] - green[2]));
+        worst = is_judged && step > worst ? step : worst;
+    }
+    return worst;
+}
+
+static void pools_of_light_on_a_vast_floor_have_no_steps(void **state)
+{
+    (void)state;
+    for (uint64_t seed = 0, i = 0; i < 12; i++) {
+        stage *s = low_stage();
+        stage_material(s);
+        stage_place(stage_square(s, 1, 1), XYZ(30, 30, 30), -acos(0), seeded_real(&seed, 0, 6),
+                    XYZ(0, -seeded_real(&seed, 1, 3), 0));
+        s->camera.up[0] = i % 2 ? seeded_real(&seed, -1, 1) : 0;
+        for (int l = 0; l < 3; l++)
+            stage_light(s, FX_LIGHT_POINT, XYZ(seeded_real(&seed, -4, 4), 0, -5 * l), 10)
+                ->light.range = 7;
+        stage_draw(s);
+        assert_in_range(worst_step(s), 0, 3);
+        stage_destroy(s);
+    }
 }
 
 /* A texel of this noise differs from the next by up to 12 levels. */
@@ -95,6 +135,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(matte_light_is_close_on_triangles_of_any_size),
+        cmocka_unit_test(pools_of_light_on_a_vast_floor_have_no_steps),
         cmocka_unit_test(textures_keep_their_place_in_perspective),
         cmocka_unit_test(bumps_face_the_light),
         cmocka_unit_test(highlights_have_their_place_and_size),

@@ -10,8 +10,8 @@
 #include "raster/words.h"
 
 enum {
-    LEAST_GRID_BITS = 4,
-    GRID = 5,
+    LEAST_GRID_BITS = 3,
+    GRID = 9,
     KEPT_VERTICES = 128,
     TINY_SPAN = 7,    /* pixels, within which a triangle has one sample, */
     SMOOTH_SPAN = 14, /* and no bumps */
@@ -36,8 +36,8 @@ typedef struct cutter {
     /* Samples are kept under a key that tells the lamps that lit them. */
     uint32_t vertex_keys[KEPT_VERTICES], kept_vertices[KEPT_VERTICES];
     fx_light_sample vertex_samples[KEPT_VERTICES], corners[3], grid[GRID * GRID];
-    fx_light_sample slack; /* for a vector that is wider than a sample */
-    uint32_t grid_known;
+    fx_light_sample slack;     /* for a vector that is wider than a sample */
+    uint16_t grid_known[GRID]; /* a bit for each of a row */
 
     fx_facet facet;
     bool has_samples;
@@ -89,11 +89,12 @@ static void list_patch(fx_batch *batch, const fx_patch *patch, bool must_spread)
 
 static const fx_light_sample *grid_sample(cutter *c, int x, int y)
 {
-    const int index = (y >> LEAST_GRID_BITS) * GRID + (x >> LEAST_GRID_BITS);
-    if (c->grid_known >> index & 1)
+    const int column = x >> LEAST_GRID_BITS, row = y >> LEAST_GRID_BITS;
+    const int index = row * GRID + column;
+    if (c->grid_known[row] >> column & 1)
         return &c->grid[index];
     int16_t color_q14[4];
-    c->grid_known |= 1u << index;
+    c->grid_known[row] |= (uint16_t)(1u << column);
     fx_find_grid_point(&c->facet, c->tile->left + x, c->tile->top + y, color_q14, &c->point);
     fx_take_sample(&c->lighting, &c->point, &c->grid[index]);
     return &c->grid[index];
@@ -242,14 +243,41 @@ static void scale_depth(cutter *c)
     c->depth[2] = (int32_t)(dy >> down);
 }
 
-/* Light and air change quickly where a surface runs steeply away, and so does fog up a sky. */
-FX_INLINE int grid_bits_along(const cutter *c, fx_rect r, int axis)
+/* The size of cells across a strip of the view, which starts at `first` in the tile. Light and air
+ * change quickly near a plane's horizon, and so does fog up a sky. Only the plane and the strip
+ * decide, so that tiles, and the triangles of a floor, meet without a step. */
+static int grid_bits_across(const cutter *c, int axis, int first)
 {
     const fx_viewpoint *view = c->lighting.view;
-    const bool is_sky = view->air && c->facet.triangle->nearest <= view->air->rays.sky_depth;
-    return fx_abs(c->depth[1 + axis]) * 40 > middle_depth(c, r) || (is_sky && axis)
-               ? LEAST_GRID_BITS
-               : view->coarse->grid_bits;
+    const int bits = view->coarse->grid_bits;
+    if (view->air && c->facet.triangle->nearest <= view->air->rays.sky_depth)
+        return bits - axis;
+    const int32_t across = c->depth[1 + axis], along = c->depth[2 - axis];
+    const int far_end = axis
+                            ? (along > 0 ? view->scissor.left : view->scissor.right) - c->tile->left
+                            : (along > 0 ? view->scissor.top : view->scissor.bottom) - c->tile->top;
+    const int32_t middle = c->depth[0] + across * (first + (1 << bits >> 1));
+    const int32_t depth = fx_max(fx_narrow(middle + (int64_t)along * far_end, 1 << 30),
+                                 (fx_abs(across) + 2 * fx_abs(along)) << bits >> 1);
+    const int32_t change = fx_abs(across) << bits;
+    if (!view->has_local_lamps)
+        return bits - (change + change / 4 > depth);
+    return change > depth ? LEAST_GRID_BITS : bits - (2 * change > depth);
+}
+
+/* Shades what is seen of a square, a cell at a time. */
+FX_INLINE void cut_square(cutter *c, fx_rect seen, bool uses_grid)
+{
+    fx_cell *cell = c->tile->cell;
+    const int width = 1 << cell->size_bits[0], height = 1 << cell->size_bits[1];
+    for (int y = seen.top & -height; y < seen.bottom; y += height) {
+        for (int x = seen.left & -width; x < seen.right; x += width) {
+            cell->corner[0] = x, cell->corner[1] = y;
+            c->has_samples = !uses_grid;
+            cut_rectangle(c, fx_rect_overlap(seen, (fx_rect){x, y, x + width, y + height}));
+            finish_cell(c->tile);
+        }
+    }
 }
 
 /* Fills `places`, and returns bounds of the pixels, within the tile. */
@@ -288,18 +316,15 @@ static void cut_patches(cutter *c, const fx_patch *patches, int count, uint32_t 
         return;
     }
     const fx_rect seen = map_patches(c, patches, count);
-    c->grid_known = 0;
+    memset(c->grid_known, 0, sizeof c->grid_known);
     if (uses_grid || !c->facet.is_affine)
         scale_depth(c);
-    for (int axis = 0; axis < 2; axis++)
-        cell->size_bits[axis] = uses_grid ? grid_bits_along(c, seen, axis) : WIDEST_CELL_BITS;
-    const int width = 1 << cell->size_bits[0], height = 1 << cell->size_bits[1];
-    for (int y = seen.top & -height; y < seen.bottom; y += height) {
-        for (int x = seen.left & -width; x < seen.right; x += width) {
-            cell->corner[0] = x, cell->corner[1] = y;
-            c->has_samples = !uses_grid;
-            cut_rectangle(c, fx_rect_overlap(seen, (fx_rect){x, y, x + width, y + height}));
-            finish_cell(tile);
+    const int side = 1 << (uses_grid ? tile->view->coarse->grid_bits : WIDEST_CELL_BITS);
+    for (int y = seen.top & -side; y < seen.bottom; y += side) {
+        cell->size_bits[1] = uses_grid ? grid_bits_across(c, 1, y) : WIDEST_CELL_BITS;
+        for (int x = seen.left & -side; x < seen.right; x += side) {
+            cell->size_bits[0] = uses_grid ? grid_bits_across(c, 0, x) : WIDEST_CELL_BITS;
+            cut_square(c, fx_rect_overlap(seen, (fx_rect){x, y, x + side, y + side}), uses_grid);
         }
     }
 }
