@@ -186,6 +186,14 @@ const option_def options[] = {
 const int option_count = COUNT_OF(options);
 _Static_assert(COUNT_OF(options) <= MAX_OPTIONS, "raise MAX_OPTIONS");
 
+#ifdef _WIN32 /* cmd.exe knows no single quotes */
+#define QUOTE "\""
+#define ESCAPED_QUOTE "\\\""
+#else
+#define QUOTE "'"
+#define ESCAPED_QUOTE "'\\''"
+#endif
+
 void append_shell_word(char *text, size_t size, const char *word)
 {
     static const char plain[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
@@ -194,14 +202,14 @@ void append_shell_word(char *text, size_t size, const char *word)
         append(text, size, " %s", word);
         return;
     }
-    append(text, size, " '");
+    append(text, size, " " QUOTE);
     for (; *word; word++) {
-        if (*word == '\'')
-            append(text, size, "'\\''");
+        if (*word == QUOTE[0])
+            append(text, size, ESCAPED_QUOTE);
         else
             append(text, size, "%c", *word);
     }
-    append(text, size, "'");
+    append(text, size, QUOTE);
 }
 
 bool option_set(const option_def *o, settings *s, const char *text, fx_error *err)

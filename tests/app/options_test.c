@@ -147,7 +147,11 @@ static void words_are_quoted_for_the_shell(void **state)
     append_shell_word(line, sizeof line, "a/b-1.glb");
     append_shell_word(line, sizeof line, "it's $(x)");
     append_shell_word(line, sizeof line, "");
+#ifdef _WIN32
+    assert_string_equal(line, " a/b-1.glb \"it's $(x)\" \"\"");
+#else
     assert_string_equal(line, " a/b-1.glb 'it'\\''s $(x)' ''");
+#endif
 }
 
 static void a_pattern_is_not_a_format_string(void **state)
