@@ -96,7 +96,7 @@ static int width_when_loaded(fx_quality quality, int count)
         row[0] = 0xff000000 | (uint32_t)i;
         fx_target map = {
             .pixels = row, .width = COUNT_OF(row), .height = 1, .pitch = COUNT_OF(row)};
-        fx_bytes png;
+        fx_bytes png = {0};
         assert_true(picture_save(&map, scratch, OUTPUT_REPLACE, NULL) &&
                     file_read(scratch, &png, NULL));
         fx_model_add_material(&model)->maps[FX_MAP_COLOR].image =

@@ -133,8 +133,8 @@ class PageTest(unittest.TestCase):
         self.page.wait(f"frameTimes.length > {self.frames() + 5}")
         self.page.press(" ")
         wait_until(is_idle, "a paused page to rest")
-        self.page.drop(FIGURE)
-        self.page.wait_for_title(FIGURE.name)
+        self.page.drop(MODEL)
+        self.page.wait_for_title(MODEL.name)
         self.page.press(" ")
         wait_until(lambda: is_idle() and is_idle(), "a paused page with a dropped file to rest")
 
