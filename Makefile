@@ -3,7 +3,8 @@
 comma := ,
 BUILD ?= build$(CROSS:%=/%)$(if $(SMALL),/small)$(if $(SANITIZE),/sanitize-$(subst $(comma),-,$(SANITIZE)))
 CFLAGS ?= $(if $(SANITIZE),-O1 -g1,-O2 -g)
-SMALL_CFLAGS := $(if $(SMALL),-Os -ffunction-sections -fdata-sections -fno-asynchronous-unwind-tables)
+SMALL_CFLAGS := $(if $(SMALL),-Os -fomit-frame-pointer -fno-asynchronous-unwind-tables \
+                -ffunction-sections -fdata-sections)
 PREFIX ?= /usr/local
 PKG_CONFIG ?= pkg-config
 SDL ?= yes

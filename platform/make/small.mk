@@ -11,12 +11,16 @@ ifeq ($(CPU) $(SYSTEM),i386 posix)
 override CFLAGS += -fno-pie
 override LDFLAGS += -no-pie -Wl,-z,noseparate-code
 endif
-UNPADDED := $(if $(filter __clang__,$(MACROS)),,$(addprefix -fno-align-,functions jumps loops))
+QUICK_CFLAGS := -O2
+ifeq ($(filter __clang__,$(MACROS)),)
+override CFLAGS += -fno-inline-functions-called-once
+QUICK_CFLAGS += -finline-functions-called-once $(addprefix -fno-align-,functions jumps loops)
+endif
 QUICK_KERNELS := coarse_% cull openings pose present project scanline% splats stencil stencil_faces \
                  store tile
 QUICK_SOURCES := base/affine raster/bins raster/clip raster/coarse_% raster/faces \
                  $(foreach isa,$(OFFERED_ISAS),$(QUICK_KERNELS:%=raster/kernels/%.$(isa)))
-$(filter $(QUICK_SOURCES:%=$(BUILD)/src/%.o),$(LIB_OBJECTS)): private override CFLAGS += -O2 $(UNPADDED)
+$(filter $(QUICK_SOURCES:%=$(BUILD)/src/%.o),$(LIB_OBJECTS)): private override CFLAGS += $(QUICK_CFLAGS)
 endif
 
 check-size: $(PROGRAM)

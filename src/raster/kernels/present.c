@@ -96,13 +96,14 @@ FX_INLINE void store_in_target(const fx_tile *tile, fx_tone_mode mode)
         memcpy(corner + y * target->pitch, spare + y * FX_TILE, (size_t)width * sizeof *spare);
 }
 
-static void store_in_16_bits(const fx_tile *tile, fx_tone_mode mode)
+FX_INLINE void store_in_16_bits(const fx_tile *tile, fx_tone_mode mode)
 {
     const fx_target *target = tile->target;
     const fx_film *film = tile->film;
     const ptrdiff_t width = fx_min(target->width - tile->left, FX_TILE);
     const ptrdiff_t height = fx_min(target->height - tile->top, FX_TILE);
-    uint16_t *corner = target->pixels16 + (ptrdiff_t)tile->top * target->pitch + tile->left;
+    const ptrdiff_t pitch = target->pitch;
+    uint16_t *corner = target->pixels16 + tile->top * pitch + tile->left;
     for (ptrdiff_t y = 0; y < height; y += 8) {
         for (ptrdiff_t x = 0; x < width; x += 8) {
             _Alignas(64) uint16_t block[64];
@@ -113,13 +114,15 @@ static void store_in_16_bits(const fx_tile *tile, fx_tone_mode mode)
                 v16_store(block + i, v16_narrow_pixels(color, v16_load(film->dither.block + i),
                                                        v16_load(film->dither_565.block + i)));
             }
-            uint16_t *to = corner + y * target->pitch + x;
-            for (ptrdiff_t row = 0; row < 8 && y + row < height; row++, to += target->pitch) {
-                if (x + 8 <= width)
+            uint16_t *to = corner + y * pitch + x;
+            if (x + 8 <= width && y + 8 <= height) {
+                FX_UNROLL
+                for (ptrdiff_t row = 0; row < 8; row++, to += pitch)
                     memcpy(to, block + row * 8, 8 * sizeof *to);
-                else
-                    memcpy(to, block + row * 8, (size_t)(width - x) * sizeof *to);
+                continue;
             }
+            for (ptrdiff_t row = 0; row < 8 && y + row < height; row++, to += pitch)
+                memcpy(to, block + row * 8, (size_t)fx_min((int)(width - x), 8) * sizeof *to);
         }
     }
 }
@@ -192,9 +195,12 @@ void fx_present_tile(fx_tile *tile)
     fx_probe *probe = fx_post_probe(tile->frame, tile->left, tile->top);
     if (probe && !tile->film->tiles)
         tell_tone_map(tile, probe, mode);
+    const bool is_narrow = tile->target->format == FX_RGB565;
     if (tile->film->tiles)
         store_on_film(tile, is_bright);
-    else if (tile->target->format == FX_RGB565)
+    else if (is_narrow && V16_LANES <= 4 && mode == FX_TONE_CURVE)
+        store_in_16_bits(tile, FX_TONE_CURVE);
+    else if (is_narrow)
         store_in_16_bits(tile, mode);
     else if (mode == FX_TONE_CLAMP)
         store_in_target(tile, FX_TONE_CLAMP);
