@@ -7,6 +7,7 @@ bool fx_read_with_assimp(const char *path, const char *extension, fx_bytes file,
     (void)path, (void)file, (void)files, (void)model;
     return fx_fail(err, FX_UNSUPPORTED,
                    "%s files need Assimp, which this build lacks; convert the file to .glb with "
-                   "Blender or `assimp export IN OUT.glb`, or install libassimp-dev and rebuild",
+                   "Blender or `assimp export IN OUT.glb`, or on Linux install libassimp-dev "
+                   "and rebuild",
                    extension);
 }
