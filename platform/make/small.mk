@@ -4,6 +4,9 @@
 SMALL_LIMIT := 1000000
 
 ifdef SMALL
+ifneq ($(filter test,$(MAKECMDGOALS)),)
+$(error The tests compare instruction sets, which SMALL leaves out: use make check-small)
+endif
 override CFLAGS += $(SMALL_CFLAGS)
 override LDFLAGS += -Wl,--gc-sections
 # Finding its own address would cost 32-bit x86 one of its seven registers.
