@@ -15,8 +15,13 @@ struct sigaction {
 #define sigaddset(set, number) ((void)0)
 #undef SA_RESETHAND
 #define SA_RESETHAND 0
+/* Nothing sends these, so they get numbers that sigaction passes over. */
 #undef SIGXFSZ
+#undef SIGXCPU
+#undef SIGQUIT
 #define SIGXFSZ (-1)
+#define SIGXCPU (-2)
+#define SIGQUIT (-3)
 
 #define fchmod(file, mode) ((void)0)
 #define realpath(path, buffer) strdup(path)
@@ -24,8 +29,8 @@ struct sigaction {
 /* The C library puts the default back before it calls a handler, as SA_RESETHAND asks. */
 static inline void sigaction(int number, const struct sigaction *action, struct sigaction *old)
 {
-    void (*before)(int) = number == SIGXFSZ ? SIG_IGN : signal(number, SIG_IGN);
-    if (number != SIGXFSZ)
+    void (*before)(int) = number < 0 ? SIG_IGN : signal(number, SIG_IGN);
+    if (number >= 0)
         signal(number, action ? action->sa_handler : before);
     if (old)
         old->sa_handler = before;
