@@ -21,8 +21,8 @@ $(BUILD)/libsupport.a: $(SUPPORT_OBJECTS)
 
 # The stand-ins for libm serve the program's own code too, so they are linked whether or not the
 # test calls them.
-$(TEST_PROGRAMS): $(filter %/powerpc_libm.o,$(SUPPORT_OBJECTS))
-$(TEST_PROGRAMS): %$(EXE): %.o $(BUILD)/libsupport.a $(BUILD)/libapp.a $(BUILD)/libfixel.a
+$(TEST_PROGRAMS): %$(EXE): %.o $(filter %/powerpc_libm.o,$(SUPPORT_OBJECTS)) \
+                           $(BUILD)/libsupport.a $(BUILD)/libapp.a $(BUILD)/libfixel.a
 	$(call say,LINK) $(LINK) $(TEST_LIBS) $(APP_LIBS) $(LIBS)
 
 TESTED_PROGRAM := $(if $(wildcard src/app/main.c),$(LAUNCHER))
