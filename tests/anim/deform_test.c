@@ -18,7 +18,7 @@ static void assert_drawn_at(const fx_snapshot *snapshot, const double point[3], 
         }
         camera.znear = 3.98; /* other points stay out of the picture */
         camera.zfar = 4.02;
-        uint32_t pixels[SIDE * SIDE];
+        uint32_t pixels[SIDE * SIDE] = {0};
         fx_look look = {.view = FX_VIEW_ALBEDO, .exposure = 1};
         assert_true(
             fx_paint(painter, snapshot, &camera, &look,

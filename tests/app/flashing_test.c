@@ -51,7 +51,7 @@ static void the_ritual_flashes_once_and_never_flickers(void **state)
     assert_true(studio_open(&s, &r, false, NULL));
     double light[FRAMES];
     for (int i = 0; i < FRAMES; i++) {
-        uint32_t pixels[WIDTH * HEIGHT];
+        uint32_t pixels[WIDTH * HEIGHT] = {0};
         assert_true(studio_draw_frame(
             &s, FIRST + i,
             &(fx_target){.pixels = pixels, .width = WIDTH, .height = HEIGHT, .pitch = WIDTH},
