@@ -5,8 +5,8 @@
 #include <stdint.h>
 #include <string.h>
 
-/* Code that is compiled for size keeps one copy of each loop, not one for each case. */
-#ifdef __OPTIMIZE_SIZE__
+/* What a small build compiles for size keeps one copy of each loop, not one for each case. */
+#if defined(FX_SMALL) && defined(__OPTIMIZE_SIZE__)
 #define FX_INLINE static inline
 #define FX_UNROLL
 #else

@@ -7,7 +7,7 @@ ifdef SMALL
 ifneq ($(filter test,$(MAKECMDGOALS)),)
 $(error The tests compare instruction sets, which SMALL leaves out: use make check-small)
 endif
-override CFLAGS += $(SMALL_CFLAGS)
+override CFLAGS += $(SMALL_CFLAGS) -DFX_SMALL
 override LDFLAGS += -Wl,--gc-sections
 # Finding its own address would cost 32-bit x86 one of its seven registers.
 ifeq ($(CPU) $(SYSTEM),i386 posix)
