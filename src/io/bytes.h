@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "fixel.h"
+#include "base/error.h"
 
 static inline uint32_t fx_little_u16(const uint8_t *p)
 {
@@ -29,9 +29,10 @@ static inline bool fx_starts_with(fx_bytes bytes, const char *magic)
     return bytes.size >= strlen(magic) && !memcmp(bytes.data, magic, strlen(magic));
 }
 
-static inline bool fx_is_utf16(fx_bytes bytes)
+static inline bool fx_check_not_utf16(fx_bytes text, fx_error *err)
 {
-    return fx_starts_with(bytes, "\xff\xfe") || fx_starts_with(bytes, "\xfe\xff");
+    return !(fx_starts_with(text, "\xff\xfe") || fx_starts_with(text, "\xfe\xff")) ||
+           fx_fail(err, FX_BAD_INPUT, "the text is UTF-16; save it as UTF-8");
 }
 
 #endif

@@ -199,7 +199,8 @@ uint64_t fx_checksum(const fx_target *picture, uint64_t previous)
 {
     uint64_t hash = mix(previous, (uint64_t)picture->width << 32 | (uint32_t)picture->height);
     uint32_t spare[FX_MAX_PICTURE_SIDE];
-    for (int y = 0; y < picture->height && fx_check_target(picture, NULL); y++) {
+    const int height = fx_check_target(picture, NULL) ? picture->height : 0;
+    for (int y = 0; y < height; y++) {
         const uint32_t *row = fx_wide_row(picture, y, spare);
         for (int x = 0; x < picture->width; x += 2) {
             uint64_t next = x + 1 < picture->width ? row[x + 1] : 0;

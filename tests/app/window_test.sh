@@ -154,7 +154,8 @@ dab_at() {
     eventually awk "END { exit NR != $3 }" out
 }
 
-terrain_is_sculpted_undone_saved_and_reloaded() {
+# Leaves the heights before and after in untouched.png and one.png.
+open_a_hill_and_dab_it() {
     cd "$(mktemp -d -p "$scratch")"
     printf '[scene]\nversion = 1\n[terrain]\nchunks = 3\n' >hill.ini
     open_viewer hill.ini --size 480x240
@@ -162,6 +163,10 @@ terrain_is_sculpted_undone_saved_and_reloaded() {
     save_terrain_as untouched.png
     dab_at 230 125 1
     save_terrain_as one.png
+}
+
+terrain_is_sculpted_undone_saved_and_reloaded() {
+    open_a_hill_and_dab_it
     fails_with differ cmp untouched.png one.png
     dab_at 250 115 2
     save_terrain_as two.png
@@ -195,13 +200,7 @@ end_with() {
 }
 
 a_signal_ends_the_program_and_keeps_the_sculpting_apart() {
-    cd "$(mktemp -d -p "$scratch")"
-    printf '[scene]\nversion = 1\n[terrain]\nchunks = 3\n' >hill.ini
-    open_viewer hill.ini --size 480x240
-    xdotool key k
-    save_terrain_as untouched.png
-    dab_at 230 125 1
-    save_terrain_as one.png
+    open_a_hill_and_dab_it
     xdotool key ctrl+z ctrl+q c
     eventually awk "END { exit NR != 2 }" out
     end_with TERM

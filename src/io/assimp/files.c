@@ -93,8 +93,7 @@ static bool tidy(const importer *im, fx_bytes bytes, bool is_model, tidy_text *o
 /* A binary STL may start with anything. */
 static bool check_encoding(const importer *im, fx_bytes bytes, fx_error *err)
 {
-    return !fx_is_utf16(bytes) || !strcmp(im->extension, ".stl") ||
-           fx_fail(err, FX_BAD_INPUT, "the text is UTF-16; save it as UTF-8");
+    return !strcmp(im->extension, ".stl") || fx_check_not_utf16(bytes, err);
 }
 
 static bool read_neighbor(file_system *fs, const char *name, open_file *f)

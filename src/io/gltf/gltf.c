@@ -45,8 +45,8 @@ static int64_t count_values(fx_bytes text)
 
 static bool parse_json(gltf_reader *g, fx_bytes text)
 {
-    if (fx_is_utf16(text))
-        return fx_fail(g->err, FX_BAD_INPUT, "the text is UTF-16; save it as UTF-8");
+    if (!fx_check_not_utf16(text, g->err))
+        return false;
     if (!fx_gltf_limit(g, NULL, count_values(text), FX_MAX_JSON_VALUES, "JSON values"))
         return false;
     const char *start = (const char *)text.data, *end = start + text.size, *stop = start;

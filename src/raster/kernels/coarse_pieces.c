@@ -40,8 +40,7 @@ void fx_find_field_slopes(fx_cell *cell)
 FX_INLINE void find_pixel(fx_batch *batch, fx_cell_rows *rows, ptrdiff_t i, v16 pixel[2])
 {
     const v16 slot = v16_load(batch->slot + i);
-    const v16 middle = v16_shr_u(slot, 3);
-    pixel[0] = (slot & 7) | (middle & 56), pixel[1] = (middle & 7) | (v16_shr_u(slot, 6) & 56);
+    pixel[0] = v16_slot_x(slot), pixel[1] = v16_slot_y(slot);
     v16_store(rows->pixel[0] + i, pixel[0]);
     v16_store(rows->pixel[1] + i, pixel[1]);
 }

@@ -29,13 +29,12 @@ FX_INLINE void store_spread(fx_tile *tile, const fx_span *span, bool blends, boo
 FX_INLINE void store_packed(fx_tile *tile, const fx_span *span)
 {
     const fx_batch *batch = &tile->batch;
-    uint16_t *red = tile->color[0], *green = red + FX_COLOR_ROW, *blue = green + FX_COLOR_ROW;
+    uint16_t *red = tile->color[0];
     FX_OPAQUE_TO_COMPILER(red);
+    uint16_t *green = red + FX_COLOR_ROW, *blue = green + FX_COLOR_ROW;
     if (sizeof red > 4) { /* a 32-bit x86 has no registers to spare for them */
         FX_OPAQUE_TO_COMPILER(green);
         FX_OPAQUE_TO_COMPILER(blue);
-    } else {
-        green = red + FX_COLOR_ROW, blue = green + FX_COLOR_ROW;
     }
     _Pragma("GCC unroll 2") for (size_t i = span->first, end = i + span->count; i < end; i++)
     {

@@ -180,12 +180,12 @@ FX_INLINE v16 v16_slot_y_q9(v16 slot)
 
 FX_INLINE v16 v16_slot_x(v16 slot)
 {
-    return v16_shr_u(v16_slot_x_q9(slot), 9);
+    return (slot & 7) | (v16_shr_u(slot, 3) & 56);
 }
 
 FX_INLINE v16 v16_slot_y(v16 slot)
 {
-    return v16_shr_u(v16_slot_y_q9(slot), 9);
+    return (v16_shr_u(slot, 3) & 7) | (v16_shr_u(slot, 6) & 56);
 }
 
 /* The slot of a pixel that is given as a pair. Bits above the tile are ignored. */
